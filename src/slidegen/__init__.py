@@ -1,0 +1,1 @@
+"""Slides for teaching Bayesian statistics."""

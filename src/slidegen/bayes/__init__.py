@@ -1,0 +1,1 @@
+"""Distributions, models and tuning. Nothing here knows about slides or files."""

@@ -1,0 +1,235 @@
+"""What every distribution offers. A family supplies its moments, log density, cdf and quantiles."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
+
+from slidegen.bayes.search import boundary
+from slidegen.diagnostics import Problem
+from slidegen.lazy import Array, np
+from slidegen.memo import remembered
+from slidegen.printing import Precise, as_tex, as_text
+
+_MOST_OUTCOMES = 1_000_000
+
+
+class About(NamedTuple):
+    """What a distribution describes. Figures take their colour and axis label from it."""
+
+    role: str = ""
+    symbol: str = "x"
+    label: str = ""
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def number(name: str, value: Any, *, infinite: bool = False) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or value != value:
+        raise Problem(f"{name} must be a number, not {value!r}", key=name)
+    if not infinite and not -1e100 <= cast(float, value) <= 1e100:  # beyond this, a variance overflows
+        raise Problem(f"{name} must be a finite number, at most 1e100 in size", key=name)
+    return float(value)
+
+
+def positive(name: str, value: Any) -> float:
+    if number(name, value) < 1e-100:
+        bound = "at least 1e-100" if value > 0 else "above 0"
+        raise Problem(f"{name} must be {bound}, not {as_text(value, 6)}", key=name)
+    return float(value)
+
+
+def probability(name: str, value: Any, *, ends: bool = False) -> float:
+    if not (0 < number(name, value) < 1 or (ends and value in (0, 1))):
+        hint = f"; for {value:g}% write {value / 100:g}" if 1 < value < 100 else ""
+        raise Problem(f"{name} must be between 0 and 1, not {as_text(value, 6)}{hint}", key=name)
+    return float(value)
+
+
+@dataclass(frozen=True)
+class Distribution(ABC):
+    about: About = field(default=About(), kw_only=True, compare=False, repr=False)
+
+    family: ClassVar[str]
+    discrete: ClassVar[bool] = False
+
+    if TYPE_CHECKING:  # a field in one family and a property in the next
+
+        @property
+        def mean(self) -> float: ...
+        @property
+        def sd(self) -> float: ...
+        @property
+        def var(self) -> float: ...
+        @property
+        def support(self) -> tuple[float, float]: ...
+
+    @property
+    @abstractmethod
+    def mode(self) -> float | str:
+        """Where the density is highest; in words if that is not one point."""
+
+    @abstractmethod
+    def log_density(self, x: Array) -> Array:
+        """For x in the support."""
+
+    @abstractmethod
+    def below(self, x: Array) -> Array:
+        """P(X <= x), for x in the support."""
+
+    @abstractmethod
+    def inverse(self, p: Array) -> Array:
+        """Quantiles, for p strictly between 0 and 1."""
+
+    def above(self, x: Array) -> Array:
+        """P(X > x). Families override this to keep the digits of a far tail."""
+        return 1 - self.below(x)
+
+    def _keep(self, **checked: float) -> None:
+        for name, value in checked.items():
+            object.__setattr__(self, name, Precise(value))
+
+    def describing(self, about: About) -> Self:
+        return replace(self, about=about)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {item.name: Precise(getattr(self, item.name)) for item in fields(self) if item.repr}
+
+    def __str__(self) -> str:
+        return f"{self.family}({', '.join(map(as_text, self.parameters.values()))})"
+
+    @property
+    def tex(self) -> str:
+        return rf"\text{{{self.family}}}({', '.join(map(as_tex, self.parameters.values()))})"
+
+    def density(self, x: Array) -> Array:
+        """The pdf or pmf at any points."""
+        x = np.asarray(x, dtype=float)
+        low, high = self.support
+        possible = np.isfinite(x) & (low <= x) & (x <= high) & ((x == np.floor(x)) | (not self.discrete))
+        result = np.zeros(x.shape)
+        with np.errstate(all="ignore"):
+            result[possible] = np.exp(self.log_density(x[possible]))
+        return result
+
+    @remembered
+    def pdf(self, x: float) -> float:
+        if self.discrete:
+            raise Problem(f"{self} is discrete: use pmf(k), not pdf(x)")
+        return float(self.density(number("x", x, infinite=True)))
+
+    @remembered
+    def pmf(self, k: float) -> float:
+        if not self.discrete:
+            raise Problem(f"{self} is continuous: use pdf(x), not pmf(k)")
+        return float(self.density(number("k", k, infinite=True)))
+
+    @remembered
+    def cdf(self, x: float) -> float:
+        low, high = self.support
+        if number("x", x, infinite=True) >= high:
+            return 1.0
+        if x < low or x == -math.inf:
+            return 0.0
+        return float(self.below(float(math.floor(x) if self.discrete else x)))
+
+    @remembered
+    def quantile(self, p: float) -> float:
+        if probability("p", p, ends=True) in (0, 1):
+            return self.support[int(p)]
+        return float(self.inverse(p))
+
+    @property
+    def median(self) -> float:
+        return self.quantile(0.5)
+
+    @remembered
+    def prob(self, low: float = -math.inf, high: float = math.inf) -> float:
+        """P(low <= X <= high)."""
+        if number("low", low, infinite=True) > number("high", high, infinite=True):
+            raise Problem(f"prob({low:g}, {high:g}) has its ends the wrong way round")
+        start = math.ceil(low) - 1 if self.discrete and math.isfinite(low) else low
+        if self.cdf(start) < 0.5:
+            return self.cdf(high) - self.cdf(start)
+        end = math.floor(high) if self.discrete and math.isfinite(high) else high
+        beyond = [0.0 if x >= self.support[1] else float(self.above(float(x))) for x in (start, end)]
+        return beyond[0] - beyond[1]
+
+    def interval(self, level: float = 0.95) -> Interval:
+        """The interval with equal tails."""
+        tail = (1 - probability("level", level)) / 2
+        return Interval(self.quantile(tail), self.quantile(1 - tail))
+
+    def hdi(self, level: float = 0.95) -> Interval:
+        """The interval of highest density."""
+        return Interval(*self._densest(probability("level", level)))
+
+    @remembered
+    def _densest(self, level: float) -> tuple[float, float]:
+        if self.discrete:
+            return self._likeliest(level)
+        spare = 1 - level
+
+        def ends(tail: float) -> tuple[float, float]:
+            return self.quantile(tail), self.quantile(1.0 if tail >= spare else min(tail + level, 1.0))
+
+        def rises(tail: float) -> bool:
+            left, right = self.density(ends(tail))
+            return bool(left < right)
+
+        shares = (np.arange(400) + 0.5) / 400
+        points = self.inverse(shares)
+        heights = self.density(points)
+        if heights.min() > heights.max() * (1 - 1e-9):
+            return self.interval(level)  # flat: every interval ties, so take the middle one
+        tails = np.linspace(0, spare, 41)
+        best = int(np.argmin([high - low for low, high in map(ends, tails)]))
+        before, after = tails[max(best - 1, 0)], tails[min(best + 1, 40)]
+        low, high = ends(boundary(rises, before, after) if rises(before) else before)
+        inside = (low <= points) & (points <= high)
+        if inside.any() and heights[~inside].max(initial=0) > heights[inside].min() * (1 + 1e-6):
+            raise Problem(f"the region of highest density of {self} is not one interval; use interval()")
+        return low, high
+
+    def _likeliest(self, level: float) -> tuple[float, float]:
+        tail = (1 - level) * 1e-3
+        first, last = self.quantile(tail), self.quantile(1 - tail)
+        if last - first > _MOST_OUTCOMES:
+            raise Problem(f"{self} is too wide for hdi(); use interval()")
+        outcomes = np.arange(first, last + 1)
+        masses = self.density(outcomes)
+        order = np.argsort(-masses, kind="stable")
+        chosen = outcomes[order[: np.searchsorted(np.cumsum(masses[order]), level - 1e-12) + 1]]
+        if np.ptp(chosen) >= len(chosen):
+            raise Problem(f"the likeliest values of {self} are not one interval; use interval()")
+        return float(chosen.min()), float(chosen.max())
+
+
+@dataclass(frozen=True)
+class FromVariance(Distribution):
+    """A distribution whose sd follows from its variance."""
+
+    @property
+    def sd(self) -> float:
+        return math.sqrt(self.var)
+
+    def inverse(self, p: Array) -> Array:
+        """By search on the cdf, for families with no formula."""
+        return np.vectorize(self._search, otypes=[float])(p)
+
+    def _search(self, p: float) -> float:
+        target = p * (1 - 1e-13) if self.discrete else p  # a cdf that is exactly p may round below it
+        low, high = max(self.support[0], -1.0), 1.0
+        while low > self.support[0] and self.cdf(low) >= target:
+            low *= 4
+        while high < 1e300 and self.cdf(high) < target:
+            high *= 4
+        if self.cdf(low) >= target:
+            return low
+        found = boundary(lambda x: self.cdf(x) < target, low, high)
+        return float(round(found)) if self.discrete else found

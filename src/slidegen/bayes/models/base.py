@@ -1,0 +1,73 @@
+"""What a model of the data must say about itself."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from slidegen.bayes.beta import Beta
+from slidegen.bayes.data import Data
+from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.gamma import Gamma
+from slidegen.bayes.normal import Normal
+from slidegen.lazy import Array
+from slidegen.printing import as_tex
+
+Family = type[Gamma] | type[Beta] | type[Normal]
+
+
+def tex(value: float) -> str:
+    return as_tex(value, 6)
+
+
+def term(value: float) -> str:
+    """A number that follows an operator."""
+    return f"({tex(value)})" if value < 0 else tex(value)
+
+
+class Model(ABC):
+    name: ClassVar[str]  # with a prior typed as a formula
+    conjugate_name: ClassVar[str]
+    family: ClassVar[Family]  # of the conjugate prior
+    symbol: ClassVar[str]
+    statistic: ClassVar[str] = "mean"  # what the data slider beside n moves
+    outcomes: ClassVar[tuple[float, float]]  # the range of one observation
+    counts: ClassVar[bool] = False  # whether an observation is a whole number
+    observation: ClassVar[str]  # what one must be, for messages
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def allows(self, value: float) -> bool:
+        low, high = self.outcomes
+        return low <= value <= high and (not self.counts or value == int(value))
+
+    @abstractmethod
+    def likelihood(self, data: Data) -> Distribution:
+        """The likelihood scaled to area 1."""
+
+    @abstractmethod
+    def log_likelihood_area(self, data: Data) -> float:
+        """The log of what the likelihood was divided by."""
+
+    @abstractmethod
+    def update(self, prior: Any, data: Data) -> Distribution:
+        """The posterior, for a prior of the conjugate family."""
+
+    @abstractmethod
+    def predictive(self, posterior: Any, data: Data) -> Distribution:
+        """One new observation, for a posterior of the conjugate family."""
+
+    @abstractmethod
+    def observe_below(self, y: float, parameter: Array, data: Data) -> Array:
+        """P(Y <= y) for each value of the parameter."""
+
+    @abstractmethod
+    def observe_moments(self, posterior: Any, data: Data) -> tuple[float, float]:
+        """Mean and variance of one new observation, for a posterior from a formula."""
+
+    @abstractmethod
+    def kernel(self, data: Data, symbol: str) -> str:
+        """The likelihood in TeX, without its constant."""
+
+    @abstractmethod
+    def working(self, prior: Any, data: Data, symbol: str) -> list[str]:
+        """In TeX: prior times likelihood, then that product gathered into the posterior's kernel."""

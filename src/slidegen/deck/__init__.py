@@ -1,0 +1,1 @@
+"""Compiles one lecture. It reads through a recording reader, and writes nothing."""

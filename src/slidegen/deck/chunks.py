@@ -1,0 +1,151 @@
+"""Finds knitr's chunks and inline code in a lecture, and reads their options."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from slidegen import limits
+from slidegen.diagnostics import Log, Place, Problem
+from slidegen.expression import Call, Constant, Expression, Name, Unreadable, parse
+from slidegen.files import Reader, decode
+from slidegen.lecture.header import split_header
+from slidegen.lecture.source import Source
+from slidegen.lecture.syntax import VERBATIM, fenced_code
+
+_CHUNK_HEADER = re.compile(r"\s*\{([A-Za-z]\w*)(?:[ ,]+(.*))?\}\s*")
+_LABEL = re.compile(r"""\s*(?:["']?([^,="']*)["']?\s*(?:,|$)|([^\s,=]+)\s+(?=[\w.]+\s*=))""")
+_INLINE = re.compile(r"(?<!`)`r[ \n]([^`]+)`")
+_MOST_CHILDREN = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    engine: str
+    code: str
+    place: Place  # of the opening fence
+    first_line: Place
+    indent: str
+    label: str
+    as_typed: str
+    options: dict[str, Expression | Unreadable]
+
+    def line(self, offset: int) -> Place:
+        return Place(self.first_line.file, self.first_line.line + offset)
+
+
+@dataclass(frozen=True, eq=False)
+class Inline:
+    code: str
+    place: Place
+
+    @property
+    def as_typed(self) -> str:
+        return f"`r {self.code}`"
+
+
+Piece = Source | Chunk | Inline
+
+
+def _option(text: str) -> Expression | Unreadable:
+    try:
+        return parse(text)
+    except Unreadable as error:
+        return error
+
+
+def _options(header: str) -> dict[str, Expression | Unreadable]:
+    """Each is parsed alone, so that one this subset cannot read matters only if it is used."""
+    parts, depth = [""], 0
+    for token in re.findall(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|.""", header):
+        depth += (token in "([{") - (token in ")]}")
+        if token == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    pairs = (part.partition("=") for part in parts)
+    return {name.strip().replace("-", "."): _option(value) for name, equals, value in pairs if equals}
+
+
+def _comment_option(text: str) -> Expression | Unreadable:
+    """The value in `#| fig-alt: A curve`, which is YAML."""
+    if text.lower() in ("true", "false", "null"):
+        return Name(text.upper())
+    found = _option(f"c({text[1:-1]})" if text.startswith("[") else text)
+    return found if isinstance(found, Constant) or text.startswith("[") else Constant(text)
+
+
+def _chunk(match: re.Match[str], engine: str, header: str, source: Source) -> Chunk:
+    label = _LABEL.match(header)
+    options = _options(header[label.end() :] if label else header)
+    lines = fenced_code(match).split("\n")
+    skipped = 0
+    while skipped < len(lines) and lines[skipped].startswith("#|"):
+        if pair := re.match(r"#\|\s*([\w.-]+):\s+(.*)", lines[skipped]):
+            options[pair[1].replace("-", ".")] = _comment_option(pair[2].strip())
+        else:
+            options |= _options(lines[skipped][2:])
+        skipped += 1
+    first = source.place(match.start("code"))
+    return Chunk(
+        engine.lower(),
+        "\n".join(lines[skipped:]),
+        source.place(match.start("ticks")),
+        Place(first.file, first.line + skipped),
+        match["indent"] or "",
+        (label[1] or label[2] or "").strip() if label else "",
+        "\n".join([f"{match['ticks']}{{{engine.lower()} {header}}}", *lines, match["ticks"]]),
+        options,
+    )
+
+
+class Splitter:
+    def __init__(self, reader: Reader, lecture: str, log: Log) -> None:
+        self.reader, self.lecture, self.log = reader, lecture, log
+        self.children = 0
+        self.size = 0
+
+    def _child(self, chunk: Chunk, depth: int) -> Iterator[Piece]:
+        option = chunk.options["child"]
+        names = option.operands if isinstance(option, Call) and option.function == "c" else [option]
+        for name in names:
+            if not (isinstance(name, Constant) and isinstance(name.value, str)):
+                raise Problem("child must be a file name in quotes")
+            file, data = self.reader.find(name.value, chunk.place.file, self.lecture, limit=limits.TEXT_BYTES)
+            self.children, self.size = self.children + 1, self.size + len(data)
+            if (
+                depth >= limits.INCLUDE_DEPTH
+                or self.children > _MOST_CHILDREN
+                or self.size > limits.TEMPLATE_CHARS
+            ):
+                raise Problem(
+                    f"too many children, or over {limits.INCLUDE_DEPTH} deep; does one include itself?"
+                )
+            yield from self.split(split_header(decode(data), file)[1], depth + 1)
+            yield Source.at("\n", chunk.place)
+
+    def _with_inline(self, source: Source, start: int, end: int) -> Iterator[Piece]:
+        for match in _INLINE.finditer(source.text, start, end):
+            yield source.cut(start, match.start())
+            yield Inline(match[1], source.place(match.start()))
+            start = match.end()
+        yield source.cut(start, end)
+
+    def split(self, source: Source, depth: int = 0) -> Iterator[Piece]:
+        position = 0
+        for match in VERBATIM.finditer(source.text):
+            # Knitted math in backticks may hold inline R. Two backticks show it instead of running it.
+            if match["inline_code"] and len(match["tick"]) == 1:
+                continue
+            yield from self._with_inline(source, position, match.start())
+            position = match.end()
+            header = _CHUNK_HEADER.fullmatch(match["info"] or "") if match["fence_end"] else None
+            if not header:
+                yield source.cut(match.start(), match.end())
+                continue
+            chunk = _chunk(match, header[1], header[2] or "", source)
+            if "child" not in chunk.options:
+                yield chunk
+            elif chunk.options.get("eval") not in (Name("FALSE"), Name("F")):
+                with self.log.catching(chunk.place):
+                    yield from self._child(chunk, depth)
+        yield from self._with_inline(source, position, len(source.text))

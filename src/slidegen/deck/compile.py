@@ -1,0 +1,201 @@
+"""The passes that turn a lecture into slides, in order."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from slidegen.bayes.scenario import Scenario
+from slidegen.deck import template, tex
+from slidegen.deck.bayesrules import bayesrules_functions
+from slidegen.deck.calls import Calls, for_jinja
+from slidegen.deck.knit import Knitter, Surroundings
+from slidegen.deck.leaves import FigureUse, Leaves, error_html
+from slidegen.deck.links import Assets, is_external
+from slidegen.deck.markup import Markup
+from slidegen.deck.pages import Pages
+from slidegen.deck.scenarios import read_scenarios
+from slidegen.deck.slide import RenderedSlide, SlideRenderer
+from slidegen.deck.title import title_slide
+from slidegen.deck.values import Values
+from slidegen.diagnostics import Diagnostic, Log, Place
+from slidegen.figures.catalog import describe
+from slidegen.files import Reader
+from slidegen.lecture import edition
+from slidegen.lecture.header import SIZES, Header
+from slidegen.lecture.nodes import Mark, Math, Reference, Token
+from slidegen.lecture.scanner import scan
+from slidegen.lecture.slides import Slide, read_slides
+from slidegen.lecture.source import Source
+from slidegen.rlang.functions import FUNCTIONS
+
+
+@dataclass(frozen=True)
+class Edition:
+    """What a deck holds, beyond what every student sees."""
+
+    private: bool = False  # notes and solutions
+    errors_in_place: bool = False
+    run_code: bool = False
+
+
+@dataclass(frozen=True)
+class Deck:
+    header: Header
+    slides: list[RenderedSlide]
+    assets: Assets
+    footer: str = ""
+    sheets: Sequence[str] = ()
+    figures: Sequence[FigureUse] = ()
+    has_widgets: bool = False
+    volatile: bool = False
+    left_out: Counter[str] = field(default_factory=Counter)
+    facts: dict[str, str] = field(default_factory=dict)  # so that a build can say what moved
+
+
+def _style_sheets(header: Header, assets: Assets, log: Log) -> list[str]:
+    sheets = []
+    for setting in header.css:
+        with log.catching(setting.place):
+            link = setting.text()
+            if is_external(link):
+                sheets.append(link)
+                assets.links[link] = setting.place
+            elif link != "default" and (
+                "." in link or header.dialect != "xaringan"
+            ):  # not a xaringan theme's name
+                sheets.append(assets.address(assets.publish(link, setting.place)))
+    return sheets
+
+
+def _define_macros(tokens: Sequence[Token], header: Header, leaves: Leaves, log: Log) -> None:
+    """A definition holds from where it is written, even in a slide that this edition leaves out."""
+    for name, setting in header.macros.items():
+        with log.catching(setting.place):
+            # MathJax's way to give a macro with arguments is [body, count].
+            leaves.macros["\\" + name.lstrip("\\")] = (setting.items() or [setting])[0].text()
+    formulas = [token for token in tokens if isinstance(token, Math)]
+    escaped = header.dialect == "remark" and any(tex.has_markdown_escapes(node.tex) for node in formulas)
+    macros = leaves.macros
+    for node in formulas:
+        rest, defined = tex.take_definitions(tex.without_markdown_escapes(node.tex) if escaped else node.tex)
+        for name, body in defined.items():
+            with log.catching(node.place):
+                macros = macros | {name: leaves.values.in_tex(body)}
+        leaves.formulas[node] = rest, macros
+
+
+def _without_empty_ends(slides: list[Slide], header: Header) -> list[Slide]:
+    """A loop that writes a `---` each round leaves one too many. In xaringan, a blank slide is meant."""
+    if header.dialect != "xaringan":
+        for end in (-1, 0):
+            if (
+                slides
+                and edition.is_blank(slides[end].content + slides[end].notes)
+                and not slides[end].properties
+            ):
+                del slides[end]
+    return slides
+
+
+def _with_errors(slides: list[RenderedSlide], leaves: Leaves, log: Log) -> list[RenderedSlide]:
+    """Errors that belong to no one spot go at the foot of the slide that holds their line."""
+    starts = sorted((slide.place, index) for index, slide in enumerate(slides))
+    for diagnostic in log:
+        if diagnostic.severity == "error" and diagnostic not in leaves.drawn:
+            before = bisect_right(starts, (diagnostic.place, len(slides))) - 1
+            index = (
+                starts[before][1] if before >= 0 and starts[before][0].file == diagnostic.place.file else 0
+            )
+            slides[index] = replace(slides[index], html=slides[index].html + leaves.error(diagnostic))
+    return slides
+
+
+def _facts(scenarios: dict[str, Scenario | Diagnostic], digits: int) -> dict[str, str]:
+    return {
+        f"{name}.{part.about.role}": str(part)
+        if part.parameters
+        else describe(part, digits).removeprefix(f"{part.about.role} with ")
+        for name, scenario in scenarios.items()
+        if isinstance(scenario, Scenario)
+        for part in (scenario.prior, scenario.posterior)
+    }
+
+
+def error_deck(lecture: str, reader: Reader, log: Log) -> Deck:
+    """What `--draft` shows when a fault leaves no slides to draw it on."""
+    slide = RenderedSlide(
+        Place(lecture, 1), "".join(error_html(found) for found in log if found.severity == "error")
+    )
+    return Deck(Header(), [slide], Assets(lecture, reader, log))
+
+
+def compile_deck(
+    header: Header, body: Source, wanted: Edition, reader: Reader, pages: Pages, log: Log
+) -> Deck:
+    lecture = body.places[0].file
+    values, calls = Values(header.digits), Calls(header.digits)
+    assets = Assets(lecture, reader, log)
+    leaves = Leaves(values, SIZES[header.ratio][0], partial(pages.render, "explore.html", assets.files), log)
+
+    scenarios: dict[str, Scenario | Diagnostic] = read_scenarios(header.scenarios, reader, lecture, log)
+    names = {**scenarios, "params": header.params}
+    r_functions = bayesrules_functions(calls)
+    if header.scenarios or not lecture.lower().endswith(".rmd"):
+        functions = {name: for_jinja(name, function) for name, function in (FUNCTIONS | r_functions).items()}
+        for name in set(scenarios) & {*calls.table(), "params", "scenarios", "content"}:
+            log.error(
+                header.scenarios[name].place,
+                f"'{name}' already means something in a lecture; rename the scenario",
+            )
+        body = template.render(
+            body, functions | names | calls.table() | {"scenarios": scenarios}, values, reader, log
+        )
+
+    metadata = {key: getattr(header, key) for key in ("title", "subtitle", "author", "institute", "date")}
+    knitter = Knitter(
+        Surroundings(lecture, r_functions, names | {"metadata": metadata}, wanted.run_code),
+        values,
+        reader,
+        log,
+    )
+    title = title_slide(header, values)
+    body = knitter.knit(Source.join([*title, body]), pages.theme.figure_style)
+
+    sheets = _style_sheets(header, assets, log)
+    styled = (
+        assets.css_text
+        + pages.theme.text("theme.css")
+        + "".join(re.findall(r"(?s)<style.*?(?:</style>|\Z)", body.text))
+    )
+    tokens = scan(body, set(re.findall(r"\.([A-Za-z_][\w-]*)", styled)), log)
+    _define_macros(tokens, header, leaves, log)
+
+    slides = read_slides(tokens, values.plain, log)
+    slides = slides[: bool(title)] + _without_empty_ends(slides[bool(title) :], header)
+    solutions = wanted.private or header.solutions
+    slides, left_out = edition.for_audience(
+        edition.apply_layouts(slides, log), notes=wanted.private, solutions=solutions
+    )
+    left_out["comment"] += sum(isinstance(token, Mark) and token.kind == "comment" for token in tokens)
+
+    markup = Markup(
+        values, {token.label: token.line for token in tokens if isinstance(token, Reference)}, log
+    )
+    renderer = SlideRenderer(body, markup, leaves, assets, log, solutions=solutions)
+    rendered = [renderer.render(slide) for slide in slides] or [RenderedSlide(body.places[0], "")]
+    footer = leaves.text_with_math(header.footer, header.places.get("footer", body.places[0]))
+    return Deck(
+        header,
+        _with_errors(rendered, leaves, log) if wanted.errors_in_place else rendered,
+        assets,
+        footer,
+        sheets,
+        leaves.figures,
+        leaves.widgets > 0,
+        knitter.volatile,
+        left_out + renderer.left_out,
+        _facts(scenarios, header.digits),
+    )

@@ -1,0 +1,97 @@
+"""A compiled deck and its drawn figures, made into the files of the site."""
+
+import json
+import re
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+from markupsafe import Markup
+
+from slidegen.deck.compile import Deck
+from slidegen.deck.leaves import FIGURE, error_html
+from slidegen.deck.pages import Pages, size_rules
+from slidegen.deck.steps import numbered
+from slidegen.deck.title import plain_text
+from slidegen.diagnostics import Diagnostic
+from slidegen.figures import svg
+from slidegen.files import page_folder
+from slidegen.lecture.header import SIZES
+
+
+def _thumbnail(deck: Deck, drawings: Sequence[str | Diagnostic]) -> str:
+    """The first figure with several curves says most about a lecture; failing that, the first."""
+    drawn = [
+        (len(use.spec.panels[0].curves) > 1, text)
+        for use, text in zip(deck.figures, drawings, strict=True)
+        if isinstance(text, str)
+    ]
+    if not drawn:
+        return ""
+    _, best = max(drawn, key=lambda pair: pair[0])
+    return "assets/" + deck.assets.add("thumbnail.svg", svg.as_thumbnail(best).encode())
+
+
+def finish(
+    deck: Deck, drawings: Sequence[str | Diagnostic], pages: Pages, *, has_pdf: bool
+) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """Every file of the lecture, by its path in the site; and its card for the index."""
+    header, assets = deck.header, deck.assets
+    folder = page_folder(assets.lecture)
+
+    def with_figures(html: str) -> Markup:
+        def drawing(match: re.Match[str]) -> str:
+            index = int(match[1])
+            use, text = deck.figures[index], drawings[index]
+            return (
+                svg.placed(numbered(text, use.first_click), use.alt, index)
+                if isinstance(text, str)
+                else error_html(text)
+            )
+
+        return Markup(FIGURE.sub(drawing, html))
+
+    numbers = [max(number, 1) for number in accumulate(slide.counted for slide in deck.slides)]
+    first_named = {slide.name: slide for slide in reversed(deck.slides)}
+    slides = [
+        {
+            "html": with_figures(slide.html),
+            "notes": with_figures(slide.notes),
+            "classes": " ".join(slide.classes),
+            "style": slide.style,
+            "name": slide.name if first_named[slide.name] is slide else "",
+            "number": int(number),
+        }
+        for slide, number in zip(deck.slides, numbers, strict=True)
+    ]
+    classes = [
+        name
+        for slide in deck.slides
+        for name in (*slide.classes, *re.findall(r"\b(?:font|width-|kol-)[\d-]+", slide.html))
+    ]
+    name = folder.rpartition("/")[2]
+    card = {
+        "folder": folder,
+        **{key: plain_text(getattr(header, key), header) for key in ("title", "subtitle", "date")},
+        "thumbnail": _thumbnail(deck, drawings),
+        "pdf": f"{folder}/{name}.pdf" if has_pdf else "",
+    }
+    card["title"] = card["title"] or name
+    context = {
+        "title": card["title"],
+        "header": header,
+        "slides": slides,
+        "footer": Markup(deck.footer),
+        "size": SIZES[header.ratio],
+        "sheets": deck.sheets,
+        "size_rules": Markup(size_rules(classes)),
+        "has_notes": any(slide.notes for slide in deck.slides),
+        "figure_style": json.dumps(pages.theme.figure_style, separators=(",", ":"))
+        if deck.has_widgets
+        else "",
+    }
+    for page, template in (("read.html", "read.html"), ("index.html", "deck.html")):
+        assets.files[f"{folder}/{page}"] = pages.render(
+            template, assets.files, assets.root, **context
+        ).encode()
+    return assets.files, card

@@ -1,0 +1,44 @@
+"""The title slide, written from the header."""
+
+import re
+
+from slidegen.deck.values import Values
+from slidegen.diagnostics import Place
+from slidegen.figures.labels import INLINE_MATH, symbol_text
+from slidegen.lecture.header import Header
+from slidegen.lecture.nodes import Math
+from slidegen.lecture.source import Source
+
+_LEVELS = {"title": "#", "subtitle": "##", "author": "###", "institute": "###", "date": "###"}
+
+
+def _as_source(text: str, place: Place, header: Header, values: Values) -> str:
+    if header.dialect == "xaringan":  # there a header is Markdown, and <br> is how titles are broken
+        text = re.sub(r"<(?!br ?/?>|/?(?:su[bp]|[bi]|em|small)>)", "&lt;", text, flags=re.IGNORECASE)
+        return re.sub(r"\s*\n\s*", "<br>", text.strip())
+    parts = INLINE_MATH.split(text)
+    return "".join(
+        values.hold(Math(part, False, place) if index % 2 else part, place)
+        for index, part in enumerate(parts)
+    )
+
+
+def title_slide(header: Header, values: Values) -> list[Source]:
+    if not (header.title and header.seal):
+        return []
+    start = header.places["title"]
+    lines = [Source.at("class: center, middle, inverse, title-slide\n", start)]
+    for key, hashes in _LEVELS.items():
+        if (text := getattr(header, key)).strip():
+            place = header.places[key]
+            lines.append(Source.at(f"{hashes} {_as_source(text, place, header, values)}\n", place))
+    return [*lines, Source.at("---\n", start)]
+
+
+def plain_text(text: str, header: Header) -> str:
+    """A header's value for the browser's tab and the index, where there is no math and no markup."""
+    if header.dialect == "xaringan":
+        text = re.sub(r"<[^<>]*>|`r [^`]*`|\]\([^()]*\)|[\[*]", " ", text)
+    return " ".join(
+        INLINE_MATH.sub(lambda math: symbol_text(math[1]).strip("$").replace("\\", ""), text).split()
+    )

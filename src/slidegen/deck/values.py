@@ -1,0 +1,142 @@
+"""Computed values travel through the passes as numbered placeholders, so none can be taken for markup.
+
+How a value prints is decided last, when it is known whether it stands in text, math or code.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from slidegen import limits, printing
+from slidegen.bayes.distribution import Distribution, Interval
+from slidegen.bayes.scenario import Scenario
+from slidegen.diagnostics import Diagnostic, Place, Problem
+from slidegen.figures.catalog import Figure
+from slidegen.lecture.nodes import Code, Math
+from slidegen.lecture.source import without_marks
+from slidegen.rlang.console import Frame
+
+PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
+_TEX_ESCAPES = {
+    "\\": r"\text{\textbackslash}",
+    "^": r"\text{\textasciicircum}",
+    "~": r"\text{\textasciitilde}",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[list[str]]  # the first row and the first column are headings
+
+
+@dataclass(frozen=True)
+class Widget:
+    scenario: Scenario
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An image made by a chunk. Its placeholder stands where a file name would."""
+
+    data: bytes
+    suffix: str
+
+
+class Tex(str):
+    """TeX that the author gave as such: a scenario's symbol."""
+
+
+def is_block(value: Any) -> bool:
+    if isinstance(value, Code | Math):
+        return value.block if isinstance(value, Code) else value.display
+    return isinstance(value, Figure | Table | Widget | Frame)
+
+
+def _escape_tex(text: str) -> str:
+    escaped = re.sub(r"[\\{}$%&#_^~]", lambda match: _TEX_ESCAPES.get(match[0], f"\\{match[0]}"), text)
+    escaped = " ".join(escaped.split())
+    return rf"\text{{{escaped}}}" if re.search(r"[^\W\d]{2}", text) else escaped
+
+
+class Values:
+    def __init__(self, digits: int) -> None:
+        self.digits = digits
+        self._held: list[tuple[Any, Place]] = []
+        self._size = 0
+
+    def hold(self, value: Any, place: Place) -> str:
+        """A placeholder for the value. Raises if the value is nothing that a slide can show."""
+        if not (is_block(value) or isinstance(value, Code | Math | Picture | Diagnostic)):
+            self._size += len(self.text(value))
+            if self._size > limits.TEMPLATE_CHARS:
+                raise Problem(f"the printed values pass {limits.TEMPLATE_CHARS} characters")
+        self._held.append((value, place))
+        return f"\ufdd0{len(self._held) - 1}\ufdd1"
+
+    def __getitem__(self, placeholder: re.Match[str]) -> tuple[Any, Place]:
+        return self._held[int(placeholder[1])] if int(placeholder[1]) < len(self._held) else ("", Place(""))
+
+    def _show(self, value: Any, number: Callable[[float, int], str], other: Callable[[Any], str]) -> str:
+        match value:
+            case bool():
+                return other(str(value).lower())
+            case int() if abs(value) < 10**300:
+                return str(value)
+            case float():
+                return number(value, self.digits)
+            case Diagnostic():
+                return "?"
+            case Interval(low, high):
+                digits = printing.digits_to_tell_apart(low, high, self.digits)
+                return f"({number(low, digits)}, {number(high, digits)})"
+            case list() | tuple() | range():
+                parts, size = [], 0
+                for item in value:
+                    parts.append(self._show(item, number, other))
+                    if (size := size + len(parts[-1]) + 2) > limits.TEMPLATE_CHARS:
+                        raise Problem(f"this list is longer than {limits.TEMPLATE_CHARS} characters")
+                return ", ".join(parts)
+            case str() | Distribution():
+                return other(value)
+            case Scenario():
+                raise Problem(
+                    f"a scenario has parts to print: try {value.name}.posterior or plot({value.name})"
+                )
+        if is_block(value):
+            raise Problem("a figure or table cannot stand inside math, code, an address or a list of values")
+        if callable(value):
+            raise Problem("this is a function: add its arguments in brackets, as in interval(0.95)")
+        raise Problem("this has no value to print" if value is None else "this cannot be printed as it is")
+
+    def text(self, value: Any) -> str:
+        return self._show(value, printing.as_text, lambda item: without_marks(self.plain(str(item))))
+
+    def _tex(self, value: Any) -> str:
+        def other(item: Any) -> str:
+            return (
+                item.tex
+                if isinstance(item, Distribution)
+                else item
+                if isinstance(item, Tex)
+                else _escape_tex(self.text(item))
+            )
+
+        return "{" + self._show(value, printing.as_tex, other) + "}"
+
+    def _code(self, value: Any) -> str:
+        return self._show(value, printing.as_code, self.text)
+
+    def plain(self, text: str) -> str:
+        return PLACEHOLDER.sub(lambda match: self.text(self[match][0]), text)
+
+    def in_tex(self, text: str) -> str:
+        return PLACEHOLDER.sub(lambda match: self._tex(self[match][0]), text)
+
+    def in_code(self, text: str) -> str:
+        return PLACEHOLDER.sub(lambda match: self._code(self[match][0]), text)
+
+    def errors_in(self, text: str) -> list[Diagnostic]:
+        held = (self[match][0] for match in PLACEHOLDER.finditer(text))
+        return [value for value in held if isinstance(value, Diagnostic)]

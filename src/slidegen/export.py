@@ -1,0 +1,91 @@
+"""`slidegen export`: a lecture as one file."""
+
+import base64
+import mimetypes
+import re
+from collections.abc import Mapping
+from contextlib import nullcontext
+from pathlib import Path
+
+from slidegen.browser import Browser
+from slidegen.diagnostics import Place
+from slidegen.files import page_folder
+from slidegen.site.build import build_locked, output_folder
+from slidegen.site.cache import Cache
+from slidegen.site.course import Course
+from slidegen.site.options import Options
+from slidegen.site.output import Output
+from slidegen.site.report import Report, progress
+
+_ENDINGS = {"pdf": ".pdf", "handout": "-handout.pdf", "html": ".html"}
+_ASSET = re.compile(r"(?:(?:\.\./)+assets/|(?<=url\())([\w-]+-[0-9a-f]{10}[.\w]*)")
+# Python's own table, not the system's, which differs from one machine to the next.
+_TYPES = mimetypes.MimeTypes().types_map[True] | {
+    ".woff2": "font/woff2",
+    ".webp": "image/webp",
+    ".js": "text/javascript",
+}
+
+
+def self_contained(files: Mapping[str, bytes], page: str) -> bytes:
+    def embedded(text: str) -> str:
+        return _ASSET.sub(as_data, text)
+
+    def as_data(link: re.Match[str]) -> str:
+        if (data := files.get(f"assets/{link[1]}")) is None:
+            return link[0]
+        suffix = Path(link[1]).suffix
+        data = embedded(data.decode()).encode() if suffix == ".css" else data
+        charset = ";charset=utf-8" * (suffix in (".css", ".js"))
+        kind = _TYPES.get(suffix, "application/octet-stream")
+        return f"data:{kind}{charset};base64,{base64.b64encode(data).decode()}"
+
+    # A browser will not go to a data address, but will save one.
+    html = re.sub(
+        r'(<a [^>]*?|<a )(?=href="(?:\.\./)+assets/([\w.-]+))', r'\1download="\2" ', files[page].decode()
+    )
+    return embedded(html).encode()
+
+
+def export(
+    course: Course, options: Options, kind: str, *, steps: bool, paper: str
+) -> tuple[Report, list[Path]]:
+    cache, written = Cache(course.build / "cache"), []
+    with Browser() if kind != "html" else nullcontext() as browser, cache.locked():
+        # Built apart from the site, whose PDFs and options are not this command's to change.
+        options = Options(
+            options.edition,
+            cache.folder / f"export-{options.edition}",
+            run_code=options.run_code,
+            overrides=options.overrides,
+        )
+        report = build_locked(course, options, cache)
+        built = Output(output_folder(course, options), options.edition, cache)
+        output = Output((course.build / "export").resolve(), "export", cache)
+        with progress("Exporting", len(report.records)) as advance:
+            for lecture in report.records:
+                folder = page_folder(lecture)
+                files = {path: (built.folder / path).read_bytes() for path in built.entries[folder]["files"]}
+                page, name = f"{folder}/index.html", folder + _ENDINGS[kind]
+                with report.log.catching(Place(lecture, 1)):
+                    data = (
+                        browser.pdf(files, page, steps=steps, paper=paper * (kind == "handout"))
+                        if browser
+                        else self_contained(files, page)
+                    )
+                    output.write(name, {name: data}, {"lecture": folder, "edition": options.edition})
+                    written.append(output.folder / name)
+                advance()
+        # An export goes when its lecture has been deleted, or has turned draft.
+        cards = {name: entry["card"] for name, entry in output.entries.items()}
+        gone = {
+            name
+            for name, card in cards.items()
+            if card.get("edition") == options.edition
+            and card.get("lecture") not in built.entries
+            and not report.failed
+            and not course.chosen
+        }
+        output.keep_only(cards.keys() - gone)
+        output.close()
+    return report, written

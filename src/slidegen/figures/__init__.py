@@ -1,0 +1,1 @@
+"""From a figure's description to its file. Only `draw` imports matplotlib."""

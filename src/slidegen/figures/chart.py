@@ -1,0 +1,43 @@
+"""A figure reduced to plain numbers and text, which can be sent to another process to be drawn."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Trace(NamedTuple):
+    x: list[float]
+    y: list[float]
+    look: dict[str, Any]  # colour, width, dashes, fill, and the opacity of the line
+    label: str
+    step: int
+    bar_width: float = 0  # 0 for a curve
+
+
+class Pin(NamedTuple):
+    """A line up from the axis to the curve, with a label."""
+
+    x: float
+    y: float
+    label: str
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    traces: list[Trace]
+    shaded: Trace | None
+    pins: list[Pin]
+    note: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    plots: list[Plot]
+    columns: int
+    size: tuple[int, int]
+    xlim: tuple[float, float]
+    top: float
+    title: str
+    xlabel: str
+    ylabel: str
+    style: dict[str, Any]

@@ -1,0 +1,40 @@
+"""Text for figures."""
+
+import re
+import unicodedata
+
+from slidegen.printing import as_code, as_text
+
+INLINE_MATH = re.compile(r"\$(?!\s)([^$]+)(?<!\s)\$(?!\d)")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def _greek(match: re.Match[str]) -> str:
+    name = match[1].removeprefix("var")
+    case = "CAPITAL" if name[:1].isupper() else "SMALL"
+    try:
+        return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
+    except KeyError:
+        return match[0]
+
+
+def symbol_text(tex: str) -> str:
+    """A letter as itself, which is quick to draw and to read aloud. Other TeX is left to matplotlib."""
+    text = re.sub(r"\\([A-Za-z]+) ?", _greek, tex)
+    text = re.sub(r"_(\d)|_\{(\d+)\}", lambda match: (match[1] or match[2]).translate(_SUBSCRIPTS), text)
+    return f"${tex}$" if re.search(r"[\\^_{}]", text) else text
+
+
+def label_text(text: str) -> str:
+    """An author's label, in which $...$ is math and any other dollar sign is a dollar sign."""
+    parts = INLINE_MATH.split(text)
+    return "".join(
+        symbol_text(part) if odd % 2 else part.replace("$", r"\$") for odd, part in enumerate(parts)
+    )
+
+
+def tick_labels(ticks: list[float]) -> list[str]:
+    largest = max(map(abs, ticks), default=0)
+    # Ticks are round numbers, so this many digits show each in full.
+    show = as_text if largest >= 1e-3 else as_code
+    return [show(0 if abs(tick) < 1e-9 * largest else tick, 13).replace("-", "−") for tick in ticks]

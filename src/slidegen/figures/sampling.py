@@ -1,0 +1,156 @@
+"""From a spec to a chart: the window, the points on each curve, and the words beside them."""
+
+import math
+from itertools import cycle
+from typing import Any
+
+from slidegen.bayes.distribution import Distribution
+from slidegen.figures.chart import Chart, Pin, Plot, Trace
+from slidegen.figures.spec import Curve, Panel, Range, Spec
+from slidegen.figures.window import is_unbounded, span, union, x_range, y_top
+from slidegen.lazy import Array, np
+from slidegen.printing import as_percent, as_text
+
+_MOST_BARS = 120
+_ROOM_FOR_NAMES = 800  # in a narrower figure the legend has only the roles
+
+
+def _points(distribution: Distribution, window: Range, count: int) -> Array:
+    low, high = max(window[0], distribution.support[0]), min(window[1], distribution.support[1])
+    if low > high:
+        return np.array([])
+    if distribution.discrete:
+        stride = max(math.ceil((high - low) / _MOST_BARS), 1)
+        return np.arange(math.ceil(low), math.floor(high) + 1, stride, dtype=float)
+    # A needle gets points of its own, and so does the steep rise at an end of the support.
+    first, last = span(distribution)
+    margin = (last - first) / 4
+    first, last = max(first - margin, low), min(last + margin, high)
+    parts = [np.linspace(low, high, count)]
+    if 0 < last - first < (high - low) / 2:
+        parts = [np.linspace(low, high, count // 3), np.linspace(first, last, count)]
+    nearby = (high - low) * np.geomspace(1e-6, 2e-2, 9)
+    parts += [end + side * nearby for end, side in ((low, 1), (high, -1)) if end in distribution.support]
+    if not isinstance(mode := distribution.mode, str) and low < mode < high:
+        parts.append(np.array([mode]))
+    return np.unique(np.concatenate(parts))
+
+
+def _peak(distribution: Distribution, x: Array, y: Array, window: Range) -> float:
+    if is_unbounded(distribution):  # it runs off the top whatever the scale, so judge it a little way in
+        margin = (window[1] - window[0]) / 50
+        y = y[(x > distribution.support[0] + margin) & (x < distribution.support[1] - margin)]
+    return float(np.max(y, where=np.isfinite(y), initial=0))
+
+
+def _whereabouts(distribution: Distribution, window: Range) -> str:
+    """Words for a curve that the window misses. A vague prior is not missed: it is flat there."""
+    first, last = distribution.interval(0.9999)
+    return " (far right)" if first > window[1] else " (far left)" if last < window[0] else ""
+
+
+def _spike_note(curve: Curve, window: Range) -> str:
+    distribution, sliver = curve.distribution, (window[1] - window[0]) / 100
+    for end in filter(math.isfinite, distribution.support if is_unbounded(distribution) else ()):
+        if (mass := distribution.prob(end - sliver, end + sliver)) > 0.6:
+            share = as_percent(mass) if mass < 0.999 else "Over 99.9%"
+            whose = f"the {curve.role}" if curve.role in ("prior", "posterior") else "the mass"
+            return f"{share} of {whose}\nis in the spike at {as_text(end)}"
+    return ""
+
+
+class _Sampler:
+    def __init__(self, spec: Spec, style: dict[str, Any]) -> None:
+        self.spec = spec
+        self.style = style
+        self.window = spec.xlim or union(
+            [
+                x_range(
+                    panel.curves,
+                    (*panel.at, *(panel.shade or ()), *dict(panel.lines).values()),
+                    small=len(spec.panels) > 1,
+                )
+                for panel in spec.panels
+            ]
+        )
+        self.count = 130 if len(spec.panels) == 1 else 70
+
+    def label(self, curve: Curve, panel: Panel) -> str:
+        if len(panel.curves) == 1:
+            return ""
+        if curve.role not in ("prior", "likelihood", "posterior") or curve.strength < 1:
+            return curve.name
+        role: str = self.style["roles"][curve.role]["name"]
+        if len(self.spec.panels) > 1:
+            return role
+        role += _whereabouts(curve.distribution, self.window)
+        return f"{role}\n{curve.name}" if curve.name and self.spec.size[0] >= _ROOM_FOR_NAMES else role
+
+    def traces(self, panel: Panel) -> tuple[list[Trace], float]:
+        series = cycle(self.style["series"])
+        traces, peaks = [], []
+        for index, curve in enumerate(panel.curves):
+            x = _points(curve.distribution, self.window, self.count)
+            y = curve.distribution.density(x)
+            peaks.append(_peak(curve.distribution, x, y, self.window))
+            look = self.style["roles"].get(curve.role) or self.style["roles"]["other"] | next(series) | {
+                "fill": 0
+            }
+            look = (
+                look | {"opacity": curve.strength} | ({"fill": 0, "width": 2.5} if curve.strength < 1 else {})
+            )
+            width = 0.0
+            if curve.distribution.discrete:  # several sets of bars stand side by side
+                width = 0.8 * (x[1] - x[0] if len(x) > 1 else 1) / len(panel.curves)
+                x = x + width * (index - (len(panel.curves) - 1) / 2)
+            elif len(x):  # a density that stops at the end of its support drops to the axis
+                if x[0] > self.window[0]:
+                    x, y = np.append([x[0]], x), np.append([0], y)
+                if x[-1] < self.window[1]:
+                    x, y = np.append(x, [x[-1]]), np.append(y, [0])
+            traces.append(
+                Trace(x.tolist(), y.tolist(), look, self.label(curve, panel), curve.step, float(width))
+            )
+        return traces, y_top(panel.curves, peaks)
+
+    def plot(self, panel: Panel, traces: list[Trace], top: float) -> Plot:
+        last = panel.curves[-1].distribution
+        shaded = None
+        if panel.shade:
+            x = np.array(traces[-1].x)
+            if not last.discrete:
+                x = np.unique(np.append(x, np.clip(panel.shade, *self.window)))
+            x = x[(panel.shade[0] <= x) & (x <= panel.shade[1])]
+            shaded = traces[-1]._replace(x=x.tolist(), y=np.minimum(last.density(x), 2 * top).tolist())
+        function = "P" if last.discrete else "f"
+        marks = [
+            (x, f"{function}({as_text(x, 6)}) = {as_text(float(last.density(x)), self.spec.digits)}")
+            for x in panel.at
+        ]
+        marks += [(x, f"{name} {as_text(x, self.spec.digits)}") for name, x in panel.lines]
+        pins = [
+            Pin(
+                x,
+                min(float(last.density(round(x) if last.discrete and x not in panel.at else x)), top),
+                label,
+            )
+            for x, label in marks
+            if self.window[0] <= x <= self.window[1]
+        ]
+        note = panel.shade_label or (
+            _spike_note(panel.curves[-1], self.window) if len(self.spec.panels) == 1 else ""
+        )
+        capped = [trace._replace(y=[min(y, 2 * top) for y in trace.y]) for trace in traces]
+        return Plot(panel.title, capped, shaded, pins, note)
+
+
+def sample(spec: Spec, style: dict[str, Any]) -> Chart:
+    sampler = _Sampler(spec, style)
+    sampled = [sampler.traces(panel) for panel in spec.panels]
+    has_pins = any(panel.at or panel.lines for panel in spec.panels)
+    top = (max(peak for _, peak in sampled) or 1) * (1.22 if has_pins else 1.08)
+    plots = [
+        sampler.plot(panel, traces, top) for panel, (traces, _) in zip(spec.panels, sampled, strict=True)
+    ]
+    ylabel = spec.ylabel or ("probability" if spec.panels[0].curves[0].distribution.discrete else "density")
+    return Chart(plots, spec.columns, spec.size, sampler.window, top, spec.title, spec.xlabel, ylabel, style)

@@ -1,0 +1,96 @@
+"""Which part of the plane a figure shows."""
+
+import math
+from collections.abc import Sequence
+
+from slidegen.bayes.distribution import Distribution
+from slidegen.figures.spec import Curve, Range
+
+_WIDEST = 20  # times the posterior's own width
+_TALLEST = 6  # times the posterior's own height
+
+
+def span(distribution: Distribution, tail: float = 0.001) -> Range:
+    """Nearly all of the mass, but not the whole of a tail that would squash the rest."""
+    median = distribution.median
+
+    def end(*shares: float) -> float:
+        near, far, farthest = (distribution.quantile(share) - median for share in shares)
+        heavy = abs(farthest) > 4 * abs(far) and abs(near) > 1e-6 * abs(farthest)
+        return median + (near if heavy else farthest)
+
+    return end(0.05, 0.01, tail), end(0.95, 0.99, 1 - tail)
+
+
+def union(ranges: Sequence[Range]) -> Range:
+    return min(low for low, _ in ranges), max(high for _, high in ranges)
+
+
+def _width(extent: Range) -> float:
+    return extent[1] - extent[0]
+
+
+def is_unbounded(distribution: Distribution) -> bool:
+    ends = [end for end in distribution.support if math.isfinite(end)]
+    return not distribution.discrete and any(distribution.pdf(end) == math.inf for end in ends)
+
+
+def posterior_of(curves: Sequence[Curve]) -> Distribution | None:
+    """The curve that must stay readable, if the panel shows an update."""
+    posteriors = [curve.distribution for curve in curves if curve.role == "posterior"]
+    return posteriors[-1] if posteriors else None
+
+
+def _around_posterior(posterior: Distribution, curves: Sequence[Curve]) -> Range:
+    """Take in each other curve unless it would swamp the posterior; the prior has the weakest claim."""
+    window = span(posterior)
+    own = _width(window)
+    for curve in sorted(curves, key=lambda curve: curve.role == "prior"):
+        other = span(curve.distribution)
+        both = union([window, other])
+        if curve.role != "prior" and is_unbounded(posterior):  # a spike is a spike at any scale
+            window, own = both, _width(both)
+        elif _width(both) <= _WIDEST * own and (curve.role != "prior" or _width(other) <= 4 * _width(window)):
+            window = both
+        else:
+            margin = own / 3
+            window = union([window, (max(both[0], window[0] - margin), window[0])])
+            window = union([window, (window[1], min(both[1], window[1] + margin))])
+    return window
+
+
+def x_range(curves: Sequence[Curve], marks: Sequence[float], *, small: bool) -> Range:
+    """A `small` panel gives up more of the tails."""
+    posterior = posterior_of(curves)
+    if posterior:
+        low, high = _around_posterior(posterior, curves)
+    else:
+        low, high = union([span(curve.distribution, 0.01 if small else 0.001) for curve in curves])
+    first, last = union([curve.distribution.support for curve in curves])
+    for mark in filter(math.isfinite, marks):
+        margin = 0.08 * _width(union([(low, high), (mark, mark)]))
+        low, high = union(
+            [(low, high), (min(mark, max(mark - margin, first)), max(mark, min(mark + margin, last)))]
+        )
+    if curves[0].distribution.discrete:
+        return (first if low - first < (high - low) / 3 else low) - 0.7, max(high, low + 1) + 0.7
+    width = high - low
+    if width < max(1e-11 * abs(high), 1e-200):  # everything sits on one point
+        width = 1e-9 * abs(high) or 1.0
+        low, high = max(low - width, first), min(high + width, last)
+    if (first, last) == (0, 1) and width > 0.4:
+        return min(low, first), max(high, last)
+    # An axis that nearly reaches the end of the support goes all the way.
+    return (
+        min(first, low) if low - first < width / 3 else low - width / 30,
+        max(last, high) if last - high < width / 3 else high + width / 30,
+    )
+
+
+def y_top(curves: Sequence[Curve], peaks: Sequence[float]) -> float:
+    """The highest peak, unless that would flatten the posterior."""
+    posterior = posterior_of(curves)
+    own = [peak for curve, peak in zip(curves, peaks, strict=True) if curve.distribution is posterior]
+    if posterior and own[-1] > 0 and not is_unbounded(posterior):
+        return min(max(peaks), _TALLEST * own[-1])
+    return max(peaks)

@@ -1,0 +1,33 @@
+"""numpy and scipy.special, imported on first use: an edit to prose needs neither."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__all__ = ["Array", "before_import", "np", "special"]
+
+# Called once, before the first import. The build uses the moment to load matplotlib on another core.
+before_import: list[Callable[[], None]] = []
+
+
+class _LazyModule:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        while before_import:
+            before_import.pop()()
+        value = getattr(import_module(self._name), attribute)
+        setattr(self, attribute, value)
+        return value
+
+
+# A number or a numpy array of them.
+Array = Any
+
+if TYPE_CHECKING:
+    import numpy as np
+    from scipy import special
+else:
+    np = _LazyModule("numpy")
+    special = _LazyModule("scipy.special")

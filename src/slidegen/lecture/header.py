@@ -1,0 +1,188 @@
+"""A lecture's header, over the defaults of course.yml and under `--set`."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from slidegen.diagnostics import Log, Place, Problem, did_you_mean
+from slidegen.lecture.settings import FLAGS, Setting, read_yaml
+from slidegen.lecture.source import Source, without_marks
+from slidegen.lecture.syntax import PROPERTIES
+
+Settings = dict[str, Setting]
+
+SIZES = {"16:9": (1210, 681), "4:3": (908, 681), "16:10": (1090, 681)}
+_OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*(?:[\w.\"' -]+:|---|\.\.\.))")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
+# How deep a lecture's value is merged into the course's: a scenario key by key, the others name by name.
+_MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1}
+
+
+@dataclass(frozen=True)
+class Header:
+    title: str = ""
+    subtitle: str = ""
+    author: str = ""
+    institute: str = ""
+    date: str = ""
+    footer: str = ""
+    lang: str = "en"
+    ratio: str = "16:9"
+    seal: bool = True
+    draft: bool = False
+    solutions: bool = False
+    digits: int = 3
+    css: Sequence[Setting] = ()
+    macros: Settings = field(default_factory=dict)
+    params: dict[str, Any] = field(default_factory=dict)
+    scenarios: Settings = field(default_factory=dict)
+    dialect: str = "slidegen"  # or "xaringan", or "remark" for a file with no header
+    places: dict[str, Place] = field(default_factory=dict)
+    overridden: frozenset[str] = frozenset()  # the `--set` paths that applied
+
+
+def _names(setting: Setting) -> str:
+    named = [
+        item.entries().get("name", item) if isinstance(item.value, dict) else item for item in setting.items()
+    ]
+    return ", ".join(item.text() for item in named)
+
+
+def _language(setting: Setting) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", setting.text()):
+        raise setting.problem("lang must be a language code, such as en, de or pt-BR")
+    return setting.text().replace("_", "-")
+
+
+def _digits(setting: Setting) -> int:
+    if setting.number() not in range(1, 13):
+        raise setting.problem("digits must be a whole number from 1 to 12")
+    return int(setting.number())
+
+
+def _solutions(setting: Setting) -> bool:
+    word = setting.choice(["show", "hide", *FLAGS])
+    return FLAGS.get(word, word == "show")
+
+
+_READERS: dict[str, Callable[[Setting], Any]] = {
+    "title": Setting.text,
+    "subtitle": Setting.text,
+    "author": _names,
+    "institute": _names,
+    "date": Setting.text,
+    "footer": Setting.text,
+    "lang": _language,
+    "ratio": lambda setting: setting.choice(SIZES),
+    "seal": Setting.flag,
+    "draft": Setting.flag,
+    "solutions": _solutions,
+    "digits": _digits,
+    "css": Setting.items,
+    "macros": Setting.entries,
+    "params": lambda setting: {name: entry.plain() for name, entry in setting.entries().items()},
+    "scenarios": Setting.entries,
+}
+
+
+def split_header(text: str, file: str) -> tuple[Setting | None, Source]:
+    source = Source.of(without_marks(text), Place(file, 1))
+    opening = _OPENING.match(source.text)
+    if not opening:
+        return None, source
+    closing = _CLOSING.search(source.text, opening.end())
+    yaml = source.text[opening.end() : closing.start() if closing else None]
+    keys = {key.lower() for key in re.findall(r"(?m)^([\w-]+):", yaml)}
+    if keys and keys <= set(PROPERTIES):  # a first slide, not a header
+        return None, source
+    if not closing:
+        raise Problem("the header has no closing ---", source.place(opening.end() - 1))
+    return read_yaml("the header", yaml, source.place(opening.end())), source.cut(
+        closing.end(), len(source.text)
+    )
+
+
+def _xaringan_options(output: Setting) -> Settings | None:
+    """What matters here among the options of `output: xaringan::moon_reader`."""
+    formats = output.value if isinstance(output.value, dict) else {str(output.value): output}
+    for name, options in formats.items():
+        if "moon_reader" in name:
+            given = options.value if isinstance(options.value, dict) else {}
+            nature = given["nature"].value if "nature" in given else None
+            found = {key: given[key] for key in ("css", "seal") if key in given}
+            ratio = nature.get("ratio") if isinstance(nature, dict) else None
+            return found | {"ratio": ratio or Setting("ratio", "4:3", output.place)}
+    return None
+
+
+def known_settings(root: Setting, log: Log) -> tuple[Settings, bool]:
+    """The keys that slidegen reads, and whether they came from a xaringan header."""
+    given = {key.lower(): entry for key, entry in root.entries().items()}
+    xaringan = _xaringan_options(given["output"]) if "output" in given else None
+    for key, entry in given.items():
+        if key not in _READERS and key != "output":
+            # A near miss is an error: `drafts: true` must not publish the lecture.
+            if hint := did_you_mean(key, _READERS, 0.75):
+                log.error(entry.place, f"unknown key '{entry.name}'{hint}")
+            elif xaringan is None:
+                log.warning(
+                    entry.place, f"unknown key '{entry.name}' is ignored; free values go under params"
+                )
+    return (xaringan or {}) | {key: given[key] for key in _READERS if key in given}, xaringan is not None
+
+
+def _merged(under: Setting | None, over: Setting, depth: int) -> Setting:
+    if not (depth and under and isinstance(under.value, dict) and isinstance(over.value, dict)):
+        return over
+    changed = {key: _merged(under.value.get(key), entry, depth - 1) for key, entry in over.value.items()}
+    return replace(over, value=under.value | changed)
+
+
+def _with_value(setting: Setting | None, path: list[str], value: Setting) -> Setting:
+    if not path:
+        return value
+    entries = setting.value if setting and isinstance(setting.value, dict) else {}
+    key = next((key for key in entries if key.lower() == path[0].lower()), path[0])
+    changed = entries | {key: _with_value(entries.get(key), path[1:], value)}
+    return replace(setting or replace(value, name="--set"), value=changed)
+
+
+def _override(settings: Settings, overrides: Sequence[str]) -> set[str]:
+    applied = set()
+    for override in overrides:
+        target, _, text = override.partition("=")
+        path = target.strip().split(".")
+        scenarios = settings["scenarios"].entries() if "scenarios" in settings else {}
+        if path[0] in scenarios:
+            path.insert(0, "scenarios")
+        if path[0] not in _READERS:
+            continue
+        # Only where the name exists, so that a slip of the finger is reported instead of adding a value.
+        names = settings[path[0]].entries() if path[0] in settings and path[1:] else {}
+        if path[0] in ("scenarios", "params") and path[1:] and path[1] not in names:
+            continue
+        value = read_yaml(path[-1], text, Place(f"--set {override}"))
+        settings[path[0]] = _with_value(settings.get(path[0]), path[1:], value)
+        applied.add(override)
+    return applied
+
+
+def read_header(root: Setting | None, defaults: Settings, overrides: Sequence[str], log: Log) -> Header:
+    own, is_xaringan = known_settings(root, log) if root else ({}, False)
+    settings = {key: entry for key, entry in defaults.items() if key != "title"}  # that is the course's own
+    settings |= {
+        key: _merged(settings.get(key), entry, _MERGE_DEPTH.get(key, 0)) for key, entry in own.items()
+    }
+    overridden = _override(settings, overrides)
+    values = {}
+    for key, entry in settings.items():
+        with log.catching(entry.place):
+            if entry.value is not None:
+                values[key] = _READERS[key](entry)
+    return Header(
+        **values,
+        dialect="xaringan" if is_xaringan else "slidegen" if root else "remark",
+        places={key: entry.place for key, entry in settings.items()},
+        overridden=frozenset(overridden),
+    )

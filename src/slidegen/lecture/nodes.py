@@ -1,0 +1,93 @@
+"""What a slide is made of. Plain Markdown between these nodes is a `str`."""
+
+from dataclasses import dataclass
+
+from slidegen.diagnostics import Place
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    language: str = ""
+    block: bool = True
+
+
+@dataclass(frozen=True, eq=False)  # each occurrence has its own macros in force
+class Math:
+    tex: str
+    display: bool
+    place: Place
+
+
+@dataclass(frozen=True)
+class Image:
+    source: str
+    alt: str
+    title: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Html:
+    """One tag, or a whole element whose content is not Markdown."""
+
+    text: str
+    name: str
+    place: Place
+
+    @property
+    def closes(self) -> bool:
+        return self.text.startswith("</")
+
+
+@dataclass(frozen=True)
+class Step:
+    pass
+
+
+@dataclass(frozen=True)
+class ContentSlot:
+    """`{{content}}`: where a layout puts the slide that inherits it."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """`.a.b[...]`"""
+
+    classes: tuple[str, ...]
+    children: "tuple[Node, ...]"
+
+
+Node = str | Code | Math | Image | Html | Step | ContentSlot | Group
+
+
+@dataclass(frozen=True)
+class Property:
+    key: str
+    value: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Open:
+    classes: tuple[str, ...]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`slide`, `notes`, `comment`, `[` or `]`."""
+
+    kind: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Reference:
+    """`[label]: address`, which holds on every slide."""
+
+    label: str
+    line: str
+
+
+Token = Node | Property | Open | Mark | Reference

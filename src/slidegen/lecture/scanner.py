@@ -1,0 +1,240 @@
+"""One pass over a lecture's body that finds code, comments, math, HTML, classes and separators."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from slidegen import limits
+from slidegen.diagnostics import Log, Place
+from slidegen.lecture import syntax
+from slidegen.lecture.nodes import (
+    Code,
+    ContentSlot,
+    Html,
+    Image,
+    Mark,
+    Math,
+    Open,
+    Property,
+    Reference,
+    Step,
+    Token,
+)
+from slidegen.lecture.source import Source
+
+_BLOCK_NAMES = """address article aside blockquote caption center col colgroup dd details div dl dt fieldset
+figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe li link main meta nav ol p pre script section
+source style summary table tbody td tfoot th thead tr track ul video"""
+_INLINE_NAMES = """a abbr audio b big br button canvas cite code del em embed font i img input ins kbd label
+mark object option picture q s samp select small span strike strong sub sup time tt u var wbr"""
+BLOCK_TAGS = frozenset(_BLOCK_NAMES.split())
+_INLINE_TAGS = frozenset(_INLINE_NAMES.split())
+_CLASSES = r"(?:\.[A-Za-z_][\w-]{0,80}){1,20}"
+_ADDRESS = r"""(?P<source><[^>\n]*>|(?:[^()\n]|\([^()\n]*\)){0,2000}?|data:[^()\s]+)"""
+_TOKEN = re.compile(
+    "|".join(
+        (
+            syntax.FENCE,
+            syntax.COMMENT,
+            r"(?P<separator>^(?:---|[ \t]{0,80}--|[ \t]{0,3}\?\?\?)[ \t\xa0]*$\n?)",
+            r"(?P<display>`?(?:\$\$|(?<!\\)\\\[|\\begin\{(?P<environment>[A-Za-z]+\*?)\}))",
+            r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator)\b.*\}[ \t]*$)",
+            syntax.INLINE_CODE,
+            rf"(?P<parentheses>\\\((?P<inside>(?:[^\n]|{syntax.SOFT_BREAK}){{1,2000}}?)\\\))",
+            r"(?P<escape>\\[\\$\[\]<`!.])",
+            r"(?P<dollar>\$)",
+            r"(?P<element><(?P<raw>(?i:script|style|pre|svg|textarea|math))(?=[\s>]))",
+            r"""(?P<tag></?(?P<name>[A-Za-z][\w-]{0,40})(?:\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}+)?/?>)""",
+            rf"(?P<image>!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]*\]|{syntax.SOFT_BREAK}){{0,2000}}+)\]"
+            rf"""\( ?{_ADDRESS}(?: (?P<quote>["'])(?P<title>[^\n]{{0,500}}?)(?P=quote))? ?\))""",
+            r"""(?P<reference>^ {0,3}\[(?P<label>[^\]\n^]{1,200})\]: +\S*[/.]\S*(?: +["'(].*)?$)""",
+            rf"(?P<classes>{_CLASSES}\[)",
+            r"(?P<bracket>[\[\]])",
+            r"(?P<content>\{\{content\}\})",
+        )
+    ),
+    re.MULTILINE,
+)
+_PROPERTY = re.compile(
+    rf"(?:\s*{syntax.COMMENT}|\s*(?P<key>(?i:{'|'.join(syntax.PROPERTIES)})) ?:(?P<value>(?:(?!<!--).)*)\n?)"
+)
+_DOLLARS = re.compile(
+    rf"\$((?:\\text\{{[^{{}}\n]*\}}|\\.|[^$`\\\n]|\\?{syntax.SOFT_BREAK}){{1,2000}}+)\$", re.MULTILINE
+)
+_QUOTED_MATH = re.compile(r"\\\((.+)\\\)|\$(?!\$)(\S(?:.*\S)?)\$", re.DOTALL)
+_SLIDE_END = re.compile(r"^(?:---|\?\?\?)[ \t]*$", re.MULTILINE)
+_TRUTH = re.compile(r"true|false|yes|no|\ufdd0.*", re.IGNORECASE)
+_DIGIT = re.compile("[0-9\ufdd0]")  # a value from Jinja counts as a digit: ${{ price }}
+
+
+def _is_formula(inside: str, before: str, after: str) -> bool:
+    """Whether the text between two dollar signs is math, and not what lies between two prices."""
+    if _DIGIT.match(after) and "\\" not in inside:
+        return False
+    if inside == inside.strip():
+        return not (before.isalpha() and after.isalpha() and " " in inside)  # R's df$x and df$y
+    if "\\" in inside:
+        return True
+    if _DIGIT.match(inside) or re.search(r"[A-Za-z]{3}", inside):
+        return inside[0] == inside[-1] == " " and bool(re.search(r"[=^_]", inside))
+    return bool(inside.strip())
+
+
+def _is_property(key: str, value: str) -> bool:
+    if key in ("count", "layout"):
+        return bool(_TRUTH.fullmatch(value))
+    # `Name: Ada` is prose, but a capital letter must not publish an answer.
+    hides = (key.lower() == "exclude" and _TRUTH.fullmatch(value)) or (
+        key.lower() == "class" and "solution" in value.lower()
+    )
+    return key.islower() or bool(hides)
+
+
+class _Scanner:
+    def __init__(self, source: Source, known_classes: Collection[str], log: Log) -> None:
+        self.source = source
+        self.text = source.text
+        self.known_classes = known_classes
+        self.log = log
+        self.position = 0
+
+    def tokens(self) -> Iterator[Token]:
+        yield Mark("slide", self.source.place(0))
+        yield from self.properties()
+        while match := _TOKEN.search(self.text, self.position):
+            if match.start() > self.position:
+                yield self.text[self.position : match.start()]
+            self.position = match.end()
+            yield from getattr(self, f"on_{match.lastgroup}")(match, self.source.place(match.start()))
+        yield self.text[self.position :]
+
+    def properties(self) -> Iterator[Token]:
+        while match := _PROPERTY.match(self.text, self.position):
+            if match["comment_end"]:
+                yield Mark("comment", self.source.place(match.start("comment")))
+            elif match["key"] and _is_property(match["key"], match["value"].strip()):
+                yield Property(
+                    match["key"].lower(), match["value"].strip(), self.source.place(match.start("key"))
+                )
+            else:
+                return
+            self.position = match.end()
+
+    def on_separator(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        kind = match[0].strip()
+        if kind == "???":
+            yield Mark("notes", place)
+            return
+        yield Step() if kind == "--" else Mark("slide", self.source.place(match.end()))
+        yield from self.properties()
+
+    def on_fence(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        if not match["fence_end"]:
+            self.log.error(place, f"this code fence has no closing {match['ticks']}")
+        language = re.match(r"[\s{.]*([\w+#-]*)", match["info"])
+        yield match["indent"] or ""
+        yield Code(syntax.fenced_code(match), language[1].lower() if language else "")
+
+    def on_comment(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        if not match["comment_end"]:
+            self.log.error(place, "this comment has no closing -->")
+        # A comment on lines of its own leaves no blank line behind to split a list or table.
+        if self.text[match.start() - 1 : match.start()] == "\n" == self.text[match.end() : match.end() + 1]:
+            self.position += 1
+        yield Mark("comment", place)
+
+    def on_display(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        opener, environment = match[0].lstrip("`"), match["environment"]
+        quoted = match[0].startswith("`")
+        closer = rf"\end{{{environment}}}" if environment else {"$$": "$$", r"\[": r"\]"}[opener]
+        ahead = self.text[match.end() : match.end() + limits.BLOCK_CHARS]
+        end = ahead.find(closer)
+        while environment and end >= 0 and ahead.count(opener, 0, end) > ahead.count(closer, 0, end):
+            end = ahead.find(closer, end + 1)
+        closed = end >= 0 and not _SLIDE_END.search(ahead, 0, end)
+        if quoted and not (closed and ahead[end + len(closer) :].startswith("`")):
+            code = syntax.VERBATIM.match(self.text, match.start())
+            self.position = code.end() if code else match.start() + 1
+            yield Code(code["span"], block=False) if code else "`"
+        elif not closed and opener == r"\[":  # Markdown's way to type a bracket
+            yield opener
+        elif not closed:
+            self.log.error(place, f"this formula has no closing {closer} on its slide")
+            yield Code(opener, block=False)
+        else:
+            self.position = match.end() + end + len(closer) + quoted
+            tex = opener + ahead[:end] + closer if environment else ahead[:end]
+            yield Math(tex, True, place)
+
+    def on_definition(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Math(match[0], True, place)
+
+    def on_inline_code(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        span = match["span"]
+        if len(match["tick"]) == 1 and (math := _QUOTED_MATH.fullmatch(span)):
+            yield Math(math[1] or math[2], False, place)
+        else:
+            yield Code(span.replace("\n", " ").strip(" ") or span, block=False)
+
+    def on_parentheses(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Math(match["inside"], False, place)
+
+    def on_escape(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield {r"\$": "$", r"\<": "&lt;"}.get(match[0], match[0])
+
+    def on_dollar(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        start = match.start()
+        pair = _DOLLARS.match(self.text, start)
+        if pair and _is_formula(
+            pair[1], self.text[start - 1 : start], self.text[pair.end() : pair.end() + 1]
+        ):
+            self.position = pair.end()
+            yield Math(pair[1], False, place)
+            return
+        if re.match(r"\$\\[A-Za-z]", self.text[start : start + 3]):
+            self.log.error(place, "this formula has no closing $")
+        yield "$"
+
+    def on_element(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        name = match["raw"].lower()
+        end = re.compile(rf"</{name}\s*>", re.IGNORECASE).search(self.text, match.end())
+        self.position = end.end() if end else len(self.text)
+        if end:
+            yield Html(self.text[match.start() : end.end()], name, place)
+        else:
+            self.log.error(place, f"<{name}> has no closing </{name}>")
+
+    def on_tag(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        name = match["name"].lower()
+        if name in BLOCK_TAGS or name in _INLINE_TAGS or "-" in name:
+            yield Html(match[0], name, place)
+        else:
+            self.position = match.start() + 1
+            yield "&lt;"
+
+    def on_image(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Image(match["source"].strip().strip("<>"), match["alt"], match["title"] or "", place)
+
+    def on_reference(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Reference(match["label"].lower(), match[0])
+
+    def on_classes(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        classes = tuple(match[0][1:-1].split("."))
+        # After a word it is code, like df.loc[1], unless a style sheet knows the class, like H.sub[0].
+        after_word = self.text[match.start() - 1 : match.start()].isalnum()
+        if after_word and not any(
+            name in self.known_classes or name.lower() == "solution" for name in classes
+        ):
+            yield match[0][:-1]
+            yield Mark("[", place)
+        else:
+            yield Open(classes, place)
+
+    def on_bracket(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Mark(match[0], place)
+
+    def on_content(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield ContentSlot()
+
+
+def scan(source: Source, known_classes: Collection[str], log: Log) -> list[Token]:
+    return list(_Scanner(source, known_classes, log).tokens())

@@ -1,0 +1,20 @@
+"""Stated limits, each far above real use. docs/limits.md lists them."""
+
+TEXT_BYTES = 5_000_000
+DATA_BYTES = 50_000_000
+ASSET_BYTES = 100_000_000  # GitHub refuses larger files
+HEADER_CHARS = 200_000
+YAML_NODES = 100_000  # counted with aliases expanded
+SLIDES = 5_000
+NESTING = 40  # classes, lists, HTML, YAML, R and density formulas
+INCLUDE_DEPTH = 20
+TEMPLATE_CHARS = 10_000_000
+TEMPLATE_STEPS = 500_000  # loop rounds, calls and includes
+BLOCK_CHARS = 20_000  # one paragraph, formula or R statement
+BRACKETS = 200  # square brackets and emphasis marks in one paragraph
+PANELS = 36
+CURVES = 60
+FIGURES = 2_000
+VECTOR = 100_000
+OBSERVATIONS = 2_000_000
+CODE_SECONDS = 120

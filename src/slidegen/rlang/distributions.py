@@ -1,0 +1,105 @@
+"""R's d, p and q functions, with R's names and order for the arguments."""
+
+import inspect
+import math
+from collections.abc import Callable
+from typing import Any
+
+from slidegen.bayes.beta import Beta
+from slidegen.bayes.classical import Binomial, Poisson, StudentT
+from slidegen.bayes.distribution import Distribution, positive, probability
+from slidegen.bayes.gamma import Gamma
+from slidegen.bayes.normal import Normal
+from slidegen.bayes.search import boundary
+from slidegen.diagnostics import Problem
+from slidegen.lazy import np
+from slidegen.memo import remembered
+from slidegen.rlang.vectors import recycled, vector
+
+
+def gamma(shape: float, rate: float | None = None, scale: float | None = None) -> Gamma:
+    if rate is not None and scale is not None:
+        raise Problem("give rate or scale, not both", key="scale")
+    return Gamma(shape, 1 / positive("scale", scale) if scale is not None else 1 if rate is None else rate)
+
+
+_FAMILIES: dict[str, Callable[..., Distribution]] = {
+    "gamma": gamma,
+    "beta": lambda shape1, shape2: Beta(shape1, shape2),
+    "norm": lambda mean=0, sd=1: Normal(mean, sd),
+    "exp": lambda rate=1: Gamma(1, rate),
+    "pois": lambda lambda_: Poisson(lambda_),
+    "binom": lambda size, prob: Binomial(size, prob),
+    "t": lambda df: StudentT(df),
+}
+
+
+def _density(distribution: Distribution, x: float, log: bool = False) -> float:
+    low, high = distribution.support
+    if not (low <= x <= high and math.isfinite(x)) or (distribution.discrete and abs(x - round(x)) > 1e-7):
+        return -math.inf if log else 0.0
+    with np.errstate(all="ignore"):
+        log_height = distribution.log_density(np.float64(round(x) if distribution.discrete else x))
+        return float(log_height if log else np.exp(log_height))
+
+
+def _beyond(distribution: Distribution, q: float) -> float:
+    return distribution.prob(math.floor(q) + 1 if distribution.discrete and math.isfinite(q) else q, math.inf)
+
+
+def _probability(distribution: Distribution, q: float, lower_tail: bool = True, log_p: bool = False) -> float:
+    q += 1e-7 * distribution.discrete
+    below, beyond = distribution.cdf(q), _beyond(distribution, q)
+    wanted, other = (below, beyond) if lower_tail else (beyond, below)
+    if log_p and not wanted and distribution.support[0] < q < distribution.support[1]:
+        raise Problem("this probability is too small for its logarithm to be found without R")
+    return (
+        wanted
+        if not log_p
+        else math.log1p(-other)
+        if other < 0.5
+        else math.log(wanted)
+        if wanted
+        else -math.inf
+    )
+
+
+def _quantile(distribution: Distribution, p: float, lower_tail: bool = True, log_p: bool = False) -> float:
+    p = probability("p", math.exp(min(p, 1)) if log_p else p, ends=True)
+    if lower_tail or not 0 < p < 1e-6:
+        return distribution.quantile(p if lower_tail else 1 - p)
+    # 1 - p has lost the digits of so small a p.
+    low = distribution.median
+    high = low + 1
+    while _beyond(distribution, high) > p:
+        high += 4 * (high - low)
+    found = boundary(lambda x: _beyond(distribution, x) > p, low, high)
+    return float(round(found)) if distribution.discrete else found
+
+
+_KINDS: dict[str, Callable[..., float]] = {"d": _density, "p": _probability, "q": _quantile}
+
+
+@remembered
+def _evaluate(name: str, point: Any, parameters: dict[str, Any], flags: dict[str, Any]) -> list[float]:
+    return [
+        _KINDS[name[0]](_FAMILIES[name[1:]](**dict(zip(parameters, values, strict=True))), float(x), **flags)
+        for x, *values in recycled(point, *parameters.values())
+    ]
+
+
+def _function(name: str) -> Callable[..., Any]:
+    _, point, *flags = inspect.signature(_KINDS[name[0]]).parameters.values()
+    parameters = inspect.signature(_FAMILIES[name[1:]]).parameters
+
+    def call(**given: Any) -> Any:
+        of_family = {key: given.pop(key) for key in parameters if key in given}
+        return vector(_evaluate(name, given.pop(point.name), of_family, given))
+
+    # In R, ncp comes before the flags of some families, so a flag given by position is refused.
+    by_name = [flag.replace(kind=flag.KEYWORD_ONLY) if name[1:] in ("beta", "t") else flag for flag in flags]
+    call.__signature__ = inspect.Signature([point, *parameters.values(), *by_name])  # type: ignore[attr-defined]
+    return call
+
+
+DISTRIBUTION_FUNCTIONS = {kind + family: _function(kind + family) for kind in _KINDS for family in _FAMILIES}

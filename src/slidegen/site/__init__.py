@@ -1,0 +1,1 @@
+"""Finds the lectures, decides what is stale, and writes the output."""

@@ -1,0 +1,225 @@
+"""A build: find what is stale, have it compiled, write it, and remove what is no longer wanted.
+
+With nothing stale, this imports neither Jinja nor Markdown, let alone scipy or matplotlib.
+"""
+
+from collections import Counter
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from slidegen.diagnostics import Diagnostic, Place, Problem
+from slidegen.files import LECTURE_SUFFIXES, digest, page_folder
+from slidegen.site.cache import Cache, theme_key
+from slidegen.site.course import Course
+from slidegen.site.options import FOLDERS, Options
+from slidegen.site.output import Output
+from slidegen.site.report import Report, progress
+
+if TYPE_CHECKING:
+    from slidegen.figures.painter import Painter
+    from slidegen.site.compiler import Attempt, Compiler
+
+INDEX = "/"  # the index's name as an owner of files; no lecture can have it
+Record = dict[str, Any]
+
+
+def output_folder(course: Course, options: Options) -> Path:
+    return (options.out or course.build / FOLDERS[options.edition]).resolve()
+
+
+def distinct_lectures(course: Course, report: Report) -> list[str]:
+    """The chosen lectures, less those that would be written to the same place."""
+    lectures = course.lectures()
+    by_folder: dict[str, list[str]] = {}
+    for lecture in lectures:
+        by_folder.setdefault(page_folder(lecture).casefold(), []).append(lecture)
+    chosen = []
+    for lecture in filter(course.is_chosen, lectures):
+        rivals = [other for other in by_folder[page_folder(lecture).casefold()] if other != lecture]
+        if rivals:
+            report.log.error(
+                Place(lecture, 1),
+                f"this and {rivals[0]} would be the same page; rename one, or start its name with _",
+            )
+            report.failed += 1
+        else:
+            chosen.append(lecture)
+    if not any(map(course.is_chosen, lectures)):
+        report.log.warning(Place("content"), "no lectures here; they are files that end in .md or .Rmd")
+    return chosen
+
+
+def owners_to_keep(course: Course) -> set[str]:
+    """The lectures that still exist. A lone file shares its build folder with its neighbours."""
+    if not course.lone:
+        return {page_folder(lecture) for lecture in course.lectures()}
+    return {
+        page_folder(path.name) for path in course.base.iterdir() if path.suffix.lower() in LECTURE_SUFFIXES
+    }
+
+
+def _record(attempt: "Attempt") -> Record:
+    deck = attempt.deck
+    return {
+        "inputs": attempt.reader.seen,
+        "diagnostics": list(attempt.log),
+        "draft": attempt.is_draft,
+        "overridden": attempt.overridden,
+        "figures": len(set(attempt.figure_keys)),
+        "left_out": deck.left_out if deck else {"draft lecture": 1},
+        "slides": [slide.place for slide in deck.slides] if deck else [],
+        "links": deck.assets.links if deck else {},
+        "facts": deck.facts if deck else {},
+    }
+
+
+class _Build:
+    def __init__(
+        self, course: Course, options: Options, cache: Cache, stack: ExitStack, painter: "Painter | None"
+    ) -> None:
+        self.course, self.options, self.cache, self.stack, self.painter = (
+            course,
+            options,
+            cache,
+            stack,
+            painter,
+        )
+        self.tree, self.report = course.tree(), Report()
+        self.output = Output(
+            output_folder(course, options), options.edition, cache, shared=options.out is not None
+        )
+        self.records = cache.load("records", self.output.key)
+        self.settings_file = course.settings_file()
+        self.theme_key = theme_key(course.base)
+        settings = self.tree.fingerprint(self.settings_file) if self.settings_file else ""
+        self.key = digest(
+            settings, self.theme_key, repr((options.run_code, options.overrides, bool(options.printer)))
+        )
+        self.kept = owners_to_keep(course) | {INDEX}
+        self.applied: set[str] = set()
+
+    @cached_property
+    def compiler(self) -> "Compiler":
+        from slidegen.figures.painter import Painter
+        from slidegen.site.compiler import Compiler
+
+        if self.painter is None:
+            self.painter = Painter()
+            self.stack.callback(self.painter.close)
+        return Compiler(
+            self.tree, self.settings_file, self.theme_key, self.options, self.cache, self.painter, self.report
+        )
+
+    def seal(self, owner: str, *more: Any) -> str:
+        return digest(self.key, self.output.contents(owner), repr(more))
+
+    def is_fresh(self, lecture: str) -> bool:
+        record = self.records.get(lecture)
+        if not record or record["seal"] != self.seal(page_folder(lecture)):
+            return False
+        return all(self.tree.fingerprint(name) == seen for name, seen in record["inputs"].items())
+
+    def account_for(self, lecture: str, record: Record) -> None:
+        self.report.inputs.update(record["inputs"])
+        self.report.left_out += Counter(record["left_out"])
+        self.applied.update(record["overridden"])
+        if record["slides"]:
+            self.report.records[lecture] = record
+
+    def reuse(self, lecture: str) -> None:
+        record = self.records[lecture]
+        diagnostics = [
+            self.report.log.add(Diagnostic(Place(*place), *rest)) for place, *rest in record["diagnostics"]
+        ]
+        self.account_for(lecture, record)
+        if self.options.strict and diagnostics:
+            self.report.failed += 1
+        elif record["slides"]:
+            self.report.unchanged += 1
+            self.report.reused += record["figures"]
+
+    def accept(self, attempt: "Attempt") -> None:
+        lecture, report, owner = attempt.lecture, self.report, page_folder(attempt.lecture)
+        for diagnostic in attempt.log:
+            report.log.add(diagnostic)
+        if attempt.is_draft and not self.options.private:
+            self.output.keep_only(self.output.entries.keys() - {owner})
+        elif attempt.files is None:
+            report.failed += 1
+            report.inputs.update(attempt.reader.seen)
+            self.applied.update(attempt.overridden)
+            return
+        else:
+            self.output.write(owner, attempt.files, attempt.card)
+            failed = self.options.strict and any(attempt.log)
+            report.built, report.failed = report.built + (not failed), report.failed + failed
+        record, before = _record(attempt), self.records.get(lecture, {}).get("facts", {})
+        prefix = f"{owner}: " if len(self.kept) > 2 else ""
+        report.moved += [
+            f"{prefix}{name}: {before[name]} -> {now}"
+            for name, now in record["facts"].items()
+            if before.get(name, now) != now
+        ]
+        record["seal"] = "" if attempt.deck and attempt.deck.volatile else self.seal(owner)
+        self.records[lecture] = record
+        self.account_for(lecture, record)
+
+    def write_index(self) -> None:
+        cards = [entry["card"] for owner, entry in sorted(self.output.entries.items()) if owner != INDEX]
+        if self.report.failed and not cards and INDEX not in self.output.entries:
+            return
+        if self.records.get(INDEX, {}).get("seal") != self.seal(INDEX, cards):
+            # While course.yml is at fault, the last good index stays.
+            if INDEX in self.output.entries and any(
+                found.place.file == self.settings_file for found in self.report.errors
+            ):
+                return
+            with self.report.log.catching(Place("templates/index.html")):
+                self.output.write(INDEX, self.compiler.index(cards), {})
+                self.records[INDEX] = {"seal": self.seal(INDEX, cards)}
+
+    def run(self) -> Report:
+        before = dict(self.records)
+        stale = []
+        for lecture in distinct_lectures(self.course, self.report):
+            self.reuse(lecture) if self.is_fresh(lecture) else stale.append(lecture)
+        with progress("Building", len(stale)) as advance:
+            for attempt in self.compiler.attempts(stale) if stale else ():
+                self.accept(attempt)
+                advance()
+        for override in self.options.overrides:
+            if override not in self.applied and not self.report.failed:
+                self.report.log.error(
+                    Place(f"--set {override}"), "no lecture has that scenario, param or header key"
+                )
+                self.report.failed += 1
+        self.output.keep_only(self.kept)
+        self.write_index()
+        self.output.close()
+        self.records = {
+            name: record
+            for name, record in self.records.items()
+            if name == INDEX or page_folder(name) in self.kept
+        }
+        if self.records != before:
+            self.cache.save("records", self.output.key, self.records)
+        return self.report
+
+
+def build_locked(course: Course, options: Options, cache: Cache, painter: "Painter | None" = None) -> Report:
+    """For a caller that holds the cache's lock, because it goes on to read the output."""
+    with ExitStack() as stack:
+        return _Build(course, options, cache, stack, painter).run()
+
+
+def build(course: Course, options: Options, painter: "Painter | None" = None) -> Report:
+    folder = output_folder(course, options)
+    course.check_output(folder)
+    for edition, name in FOLDERS.items():
+        if edition != options.edition and folder.is_relative_to((course.build / name).resolve()):
+            raise Problem(f"this folder is for the {edition} edition; choose another", Place(str(folder)))
+    cache = Cache(course.build / "cache")
+    with cache.locked():
+        return build_locked(course, options, cache, painter)

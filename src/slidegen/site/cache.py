@@ -1,0 +1,73 @@
+"""build/cache: anything in it may be missing or damaged, and is then made again."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from slidegen.files import digest, write_whole
+from slidegen.theme import BUILT_IN, PACKAGE, VENDOR
+
+_CHECKSUM = len(digest(b""))
+
+
+def folder_digest(folder: Path, *patterns: str) -> str:
+    files = sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+    return digest(
+        *(part for path in files for part in (path.relative_to(folder).as_posix(), path.read_bytes()))
+    )
+
+
+@cache
+def program_key() -> str:
+    """slidegen's own code, and the version of every installed package, which its folder's name gives."""
+    installed = []
+    for folder in sys.path:
+        with suppress(OSError):
+            installed += [name for name in os.listdir(folder or os.devnull) if name.endswith("-info")]  # noqa: PTH208
+    code = folder_digest(PACKAGE, "*.py", "[!_]*/*.py", "*/models/*.py", "*/*.R")
+    return digest(sys.version, code, folder_digest(VENDOR, "stamp"), *sorted(installed))
+
+
+def theme_key(base: Path) -> str:
+    return digest(folder_digest(BUILT_IN, "*"), folder_digest(base / "templates", "**/*"))
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One build at a time. The system frees the lock if its holder is killed."""
+        from filelock import FileLock
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / "lock"):
+            yield
+
+    def get(self, kind: str, key: str) -> bytes | None:
+        try:
+            stored = (self.folder / kind / key).read_bytes()
+        except OSError:
+            return None
+        data = stored[_CHECKSUM:]
+        return data if stored[:_CHECKSUM] == digest(key, data).encode() else None
+
+    def put(self, kind: str, key: str, data: bytes) -> None:
+        # A cache that cannot be written costs time and nothing else.
+        with suppress(OSError):
+            write_whole(self.folder / kind / key, digest(key, data).encode() + data, self.folder / "partial")
+
+    def load(self, kind: str, key: str) -> dict[str, Any]:
+        """What this same version of slidegen saved, or nothing."""
+        saved = json.loads(self.get(kind, key) or b"{}")
+        found: dict[str, Any] = saved["content"] if saved.get("program") == program_key() else {}
+        return found
+
+    def save(self, kind: str, key: str, content: dict[str, Any]) -> None:
+        self.put(kind, key, json.dumps({"program": program_key(), "content": content}).encode())

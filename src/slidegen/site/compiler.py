@@ -1,0 +1,132 @@
+"""Builds the lectures that are stale. It is imported only when there is one."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from slidegen import lazy
+from slidegen.deck.compile import Deck, Edition, compile_deck, error_deck
+from slidegen.deck.finish import finish
+from slidegen.deck.pages import Pages
+from slidegen.diagnostics import Diagnostic, Log, Place, Problem
+from slidegen.figures.painter import Painter
+from slidegen.files import Reader, Tree, digest
+from slidegen.memo import remembering
+from slidegen.site.cache import Cache
+from slidegen.site.drawings import Drawings
+from slidegen.site.index import index_files
+from slidegen.site.lectures import CourseSettings
+from slidegen.site.options import Options
+from slidegen.site.report import Report
+from slidegen.theme import Theme
+
+_FIGURES_AHEAD = 100  # compiling runs this far ahead of drawing, which bounds the decks held in memory
+
+
+@dataclass
+class Attempt:
+    lecture: str
+    reader: Reader
+    log: Log = field(default_factory=Log)
+    deck: Deck | None = None
+    is_draft: bool = False
+    overridden: Sequence[str] = ()
+    figure_keys: list[str] = field(default_factory=list)
+    files: dict[str, bytes] | None = None  # None if there is nothing fit to write
+    card: dict[str, Any] = field(default_factory=dict)
+
+
+@lru_cache(maxsize=1)
+def _pages(base: Path, root: Path, theme_key: str) -> Pages:
+    """The preview keeps its compiled templates from one save to the next."""
+    return Pages(Theme(Tree(base, root)))
+
+
+class Compiler:
+    def __init__(
+        self,
+        tree: Tree,
+        settings_file: str | None,
+        theme_key: str,
+        options: Options,
+        cache: Cache,
+        painter: Painter,
+        report: Report,
+    ) -> None:
+        self.tree, self.options, self.cache, self.painter = tree, options, cache, painter
+        self.settings = CourseSettings(settings_file, tree)
+        self.pages = _pages(tree.base, tree.root, theme_key)
+        self.drawings = Drawings(cache, painter, report)
+        self.edition = Edition(options.private, options.errors_in_place, options.run_code)
+
+    def _compile(self, attempt: Attempt) -> None:
+        header, body = self.settings.open(
+            attempt.lecture, attempt.reader, self.options.overrides, attempt.log
+        )
+        attempt.is_draft, attempt.overridden = header.draft, sorted(header.overridden)
+        if header.draft and not self.options.private:
+            attempt.log = Log()  # its faults are nobody's concern yet
+            return
+        # Needing numpy means that some number is new, and then figures will be too.
+        if len(re.findall(r"\b(?:plot\w*|tuning_grid|explore)\(", body.text)) > 1:
+            lazy.before_import[:] = [self.painter.hire]
+        known = self.cache.load("memo", digest(attempt.lecture, self.options.edition))
+        before = set(known)
+        with remembering(known) as used:
+            attempt.deck = compile_deck(header, body, self.edition, attempt.reader, self.pages, attempt.log)
+        if set(used) != before:
+            self.cache.save("memo", digest(attempt.lecture, self.options.edition), used)
+        if self.options.errors_in_place or not self.options.stops_at(attempt.log):
+            style = self.pages.theme.figure_style
+            attempt.figure_keys = [
+                self.drawings.order(use.spec, style, "inline") for use in attempt.deck.figures
+            ]
+
+    def _start(self, lecture: str) -> Attempt:
+        attempt = Attempt(lecture, Reader(self.tree))
+        try:
+            self._compile(attempt)
+        except Problem as problem:
+            attempt.log.add(problem.at(Place(lecture, 1)))
+            attempt.deck = (
+                error_deck(lecture, attempt.reader, attempt.log) if self.options.edition == "draft" else None
+            )
+        finally:
+            lazy.before_import.clear()
+        return attempt
+
+    def _finish(self, attempt: Attempt) -> Attempt:
+        deck, log = attempt.deck, attempt.log
+        if deck is None:
+            return attempt
+        drawings: list[str | Diagnostic] = []
+        for use, key in zip(deck.figures, attempt.figure_keys, strict=False):
+            try:
+                drawings.append(self.drawings.collect(key).decode())
+            except Problem as problem:
+                drawings.append(log.add(problem.at(use.place)))
+        if self.options.errors_in_place or not self.options.stops_at(log):
+            with log.catching(Place(attempt.lecture, 1)):
+                printer = self.options.printer
+                files, attempt.card = finish(deck, drawings, self.pages, has_pdf=printer is not None)
+                if printer:
+                    files[attempt.card["pdf"]] = printer(files, f"{attempt.card['folder']}/index.html")
+                attempt.files = files
+        return attempt
+
+    def attempts(self, lectures: Sequence[str]) -> Iterator[Attempt]:
+        """Later lectures compile while the figures of earlier ones are drawn."""
+        waiting: deque[Attempt] = deque()
+        for lecture in lectures:
+            waiting.append(self._start(lecture))
+            while sum(len(attempt.figure_keys) + 5 for attempt in waiting) > _FIGURES_AHEAD:
+                yield self._finish(waiting.popleft())
+        while waiting:
+            yield self._finish(waiting.popleft())
+
+    def index(self, cards: list[dict[str, Any]]) -> dict[str, bytes]:
+        return index_files(cards, self.settings.header(), self.pages)

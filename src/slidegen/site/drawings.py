@@ -1,0 +1,46 @@
+"""Figures by content: each is drawn once, and found in the cache ever after."""
+
+from typing import Any
+
+from slidegen.diagnostics import Problem
+from slidegen.figures.painter import Job, Painter
+from slidegen.figures.sampling import sample
+from slidegen.figures.spec import Spec
+from slidegen.files import digest
+from slidegen.site.cache import Cache, program_key
+from slidegen.site.report import Report
+
+
+class Drawings:
+    def __init__(self, cache: Cache, painter: Painter, report: Report) -> None:
+        self.cache, self.painter, self.report = cache, painter, report
+        self._jobs: dict[str, Job | Problem] = {}
+        self._ordered: set[str] = set()
+
+    def order(self, spec: Spec, style: dict[str, Any], kind: str) -> str:
+        """Start drawing, unless the cache has it. Returns the key to collect it with."""
+        key = digest(program_key(), repr((spec, style, kind)))
+        if key not in self._ordered and self.cache.get("figures", key) is None:
+            try:
+                self._jobs[key] = self.painter.submit(sample(spec, style), kind)
+                self.report.drawn += 1
+            except Problem as problem:
+                self._jobs[key] = problem
+        elif key not in self._ordered:
+            self.report.reused += 1
+        self._ordered.add(key)
+        return key
+
+    def collect(self, key: str) -> bytes:
+        job = self._jobs.get(key)
+        if isinstance(job, Problem):
+            raise Problem(job.message)
+        if job is None:
+            if (data := self.cache.get("figures", key)) is None:
+                raise Problem("this figure left the cache during the build; build again")
+            return data
+        data = self.painter.collect(job)
+        self.cache.put("figures", key, data)
+        if self.cache.get("figures", key) is not None:  # it need not stay in memory
+            del self._jobs[key]
+        return data

@@ -1,0 +1,91 @@
+"""What a command did, and how that is said."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import Any
+
+from slidegen import limits
+from slidegen.diagnostics import Diagnostic, Log, Problem, counted
+from slidegen.files import Tree, decode
+
+_MOST_MOVES = 8
+
+
+@dataclass
+class Report:
+    log: Log = field(default_factory=Log)
+    records: dict[str, dict[str, Any]] = field(default_factory=dict)  # of each lecture in the output
+    inputs: set[str] = field(default_factory=set)
+    built: int = 0
+    unchanged: int = 0
+    failed: int = 0
+    drawn: int = 0
+    reused: int = 0
+    moved: list[str] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic in self.log if diagnostic.severity == "error"]
+
+    def summary(self) -> list[str]:
+        failed = f", {self.failed} failed" * bool(self.failed)
+        lines = [
+            f"{counted(self.built, 'deck')} built, {self.unchanged} unchanged{failed}; "
+            f"{counted(self.drawn, 'figure')} drawn, {self.reused} reused",
+            *self.moved[:_MOST_MOVES],
+        ]
+        if len(self.moved) > _MOST_MOVES:
+            lines.append(f"and {len(self.moved) - _MOST_MOVES} more")
+        if +self.left_out:
+            lines.append(
+                "left out: "
+                + ", ".join(counted(number, kind) for kind, number in sorted((+self.left_out).items()))
+            )
+        return lines
+
+
+def describe(diagnostics: Iterable[Diagnostic], tree: Tree) -> Iterator[str]:
+    """Each diagnostic, with its source line beneath."""
+    texts: dict[str, list[str]] = {}
+    for diagnostic in diagnostics:
+        file, line = diagnostic.place
+        if line and file not in texts:
+            texts[file] = []
+            with suppress(Problem):
+                texts[file] = (
+                    []
+                    if file.lower().endswith(".xlsx")
+                    else decode(tree.read(file, limits.TEXT_BYTES)).split("\n")
+                )
+        source = texts[file][line - 1].strip()[:160] if 0 < line <= len(texts.get(file, ())) else ""
+        text = f"{diagnostic}\n{line:>6} | {source}" if source else str(diagnostic)
+        yield "".join(
+            character if character.isprintable() or character == "\n" else " " for character in text
+        )
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
+    """Yields a function to call after each piece of work. The bar appears only once the work proves long."""
+    started, done = monotonic(), 0
+    bars: list[Any] = []
+    with ExitStack() as stack:
+
+        def advance() -> None:
+            nonlocal done
+            done += 1
+            if not bars and done < total and monotonic() - started > 1 and sys.stderr.isatty():
+                from rich.console import Console
+                from rich.progress import Progress
+
+                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+                bars.append((bar, bar.add_task(description, total=total)))
+            for bar, task in bars:
+                bar.update(task, completed=done)
+
+        yield advance

@@ -1,0 +1,81 @@
+// Starts the show. With ?print in the address it leaves the slides standing, for print.js.
+(() => {
+  if (new URLSearchParams(location.search).has("print")) return;
+  const deck = document.querySelector(".deck");
+  const speakerScript = document.currentScript.dataset.speakerView;
+  const sizeOf = (name) => parseFloat(getComputedStyle(deck).getPropertyValue(`--slide-${name}`));
+  const slides = () => deck.querySelectorAll(".slides > section");
+
+  // Only the slides near the present one are displayed, so a long deck opens as fast as a short one.
+  let fitted = new WeakSet();
+  function fitDisplayed() {
+    for (const slide of slides()) {
+      if (slide.style.display === "none" || fitted.has(slide) || !slide.offsetWidth) continue;
+      fitted.add(slide);
+      slidegen.fit(slide);
+    }
+  }
+  function refit() {
+    fitted = new WeakSet();
+    fitDisplayed();
+  }
+
+  // The public edition has no notes, and loads the speaker view only when it is asked for.
+  function openSpeakerView() {
+    if (window.RevealNotes) return Reveal.getPlugin("notes").open();
+    const script = Object.assign(document.createElement("script"), { src: speakerScript });
+    script.onload = () => {
+      Reveal.registerPlugin(RevealNotes);
+      openSpeakerView();
+    };
+    document.head.append(script);
+  }
+
+  // reveal.js ignores keys while a control has the focus, but a clicker must still turn the slide.
+  addEventListener("keydown", (event) => {
+    const control = document.activeElement;
+    const fromClicker = ["PageDown", "PageUp", "Escape"].includes(event.key) || (/^[.bB]$/.test(event.key) && control.matches("[type=range], [type=checkbox]"));
+    if (fromClicker && control.matches("input")) control.blur();
+  }, true);
+
+  deck.addEventListener("click", ({ target }) => {
+    const tab = target.closest(".panel-tabs button");
+    if (!tab) return;
+    const panel = tab.closest(".panelset").querySelectorAll(":scope > .panel")[[...tab.parentNode.children].indexOf(tab)];
+    Reveal.slide(Reveal.getIndices().h, 0, Number(panel.closest(".fragment")?.dataset.fragmentIndex ?? -1));
+  });
+
+  deck.classList.add("reveal");
+  Reveal.initialize({
+    width: sizeOf("width"),
+    height: sizeOf("height"),
+    margin: 0,
+    center: false,
+    minScale: 0.05,
+    maxScale: 10,
+    hash: true,
+    hashOneBasedIndex: true,
+    transition: "none",
+    backgroundTransition: "none",
+    controls: false,
+    navigationMode: "linear",
+    scrollActivationWidth: null,
+    plugins: window.RevealNotes ? [RevealNotes] : [],
+    keyboard: { 83: openSpeakerView, 80: openSpeakerView },
+    keyboardCondition: ({ key, target }) => !([" ", "Enter"].includes(key) && target.closest?.("button, summary")),
+  });
+  for (const event of ["ready", "slidechanged", "overviewshown"]) Reveal.on(event, fitDisplayed);
+  document.fonts.addEventListener("loadingdone", refit);
+  for (const event of ["load", "loadedmetadata"]) {
+    deck.addEventListener(event, ({ target }) => {
+      fitted.delete(target.closest(".slides > section"));
+      fitDisplayed();
+    }, true);
+  }
+
+  // While the page is zoomed in, a finger pans it and must not turn the slide.
+  visualViewport.addEventListener("resize", () => deck.toggleAttribute("data-prevent-swipe", visualViewport.scale > 1.01));
+
+  matchMedia("print").addEventListener("change", ({ matches }) => (matches ? slides().forEach(slidegen.fit) : refit()));
+  slidegen.refit = refit;
+})();

@@ -1,0 +1,48 @@
+// Cuts the npm packages down to what a deck loads, into ./vendor. Run by hatch_build.py.
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { transformSync } from "esbuild";
+import postcss from "postcss";
+
+const read = (path) => readFileSync(`node_modules/${path}`, "utf8");
+const copy = (path, name = basename(path)) => copyFileSync(`node_modules/${path}`, `vendor/${name}`);
+const write = (name, text) =>
+  writeFileSync(`vendor/${name}`, transformSync(text, { loader: name.split(".").pop(), minify: true }).code);
+
+mkdirSync("vendor/licenses", { recursive: true });
+for (const name of ["reveal.js", "katex", "jstat", "@fontsource/source-sans-3"]) {
+  copy(`${name}/LICENSE`, `licenses/${basename(name)}.txt`);
+}
+copy("reveal.js/dist/reveal.js");
+copy("reveal.js/dist/plugin/notes.js");
+copy("katex/dist/katex.min.js", "katex.js");
+
+// slidegen has its own print and reading layouts, and no transitions or lightbox.
+const unused = /print|reveal-scroll|scrollbar|transition|\.(zoom|convex|concave|cube|page|fade|slide)\b|lightbox|r-overlay-(preview|content|header)|auto-animate|parallax|hljs|\.fragment\.(?!visible|disabled)/;
+const reveal = postcss.parse(read("reveal.js/dist/reveal.css"));
+reveal.walkAtRules("media", (rule) => void (rule.params.includes("print") && rule.remove()));
+reveal.walkRules((rule) => {
+  const kept = rule.selectors.filter((selector) => /slide-(number|background)|no-transition/.test(selector) || !unused.test(selector));
+  if (kept.length) rule.selectors = kept;
+  else rule.remove();
+});
+write("reveal.css", reveal.toString());
+
+// Every browser that runs reveal.js reads WOFF2, so the other formats stay behind.
+const withFonts = (css, folder) =>
+  css.replace(/src:\s*url\([^)]*?([\w-]+\.woff2)\)[^;}]*/g, (_, font) => {
+    copy(`${folder}/${font}`);
+    return `src:url(${font})`;
+  });
+write("katex.css", withFonts(read("katex/dist/katex.min.css"), "katex/dist/fonts"));
+
+// Greek is a family of its own, so that figures can take their Greek letters from the math font.
+const faces = ["400", "400-italic", "600"]
+  .flatMap((face) => read(`@fontsource/source-sans-3/${face}.css`).match(/\/\* [^]*?}/g))
+  .filter((face) => /-(latin|latin-ext|greek|cyrillic)-\d/.test(face))
+  .map((face) => (face.includes("-greek-") ? face.replace("'Source Sans 3'", "'Source Sans 3 Greek'") : face));
+write("fonts.css", withFonts(faces.join("\n"), "@fontsource/source-sans-3/files"));
+
+// The sliders need jStat's special functions only.
+const jstat = ["core", "special"].map((part) => read(`jstat/src/${part}.js`)).join("\n");
+write("jstat.js", `/*! jStat, MIT licence */\nwindow.jStat=(function(){${jstat};return jStat})();`);
