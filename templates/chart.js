@@ -7,7 +7,8 @@
 
   /** Nearly all of the mass, short of a heavy tail. */
   function span(curve) {
-    const [low, near, far, high] = [0.001, 0.05, 0.95, 0.999].map(curve.quantile);
+    const tail = curve.role === "prior" ? 0.01 : 0.001;
+    const [low, near, far, high] = [tail, 0.05, 0.95, 1 - tail].map(curve.quantile);
     const reach = far - near > 1e-6 * (high - low) ? 3 * (far - near) : Infinity;
     return [max(low, near - reach), min(high, far + reach)];
   }
@@ -18,7 +19,7 @@
     let range = own;
     for (const { role, span: other } of curves.slice(1)) {
       const both = union(range, other);
-      const fits = widthOf(both) <= 20 * widthOf(own) && (role !== "prior" || widthOf(other) <= 4 * widthOf(range));
+      const fits = widthOf(both) <= 20 * widthOf(own) && (role !== "prior" || widthOf(other) <= 5 * widthOf(range));
       if (fits || (role !== "prior" && curves[0].unbounded)) range = both;
     }
     const [first, last] = curves.map((curve) => curve.support).reduce(union);
@@ -106,13 +107,15 @@
         }
         parts.push(area(points, look, look.fill));
         if (shade && role === "posterior") parts.push(area(sampled(curve, [max(shade[0], x[0]), min(shade[1], x[1])], 40), look, 0.35));
+        if (points.length && look.halo) parts.push(`<path d="M${line(points)}" ${stroke({ ...look, colour: "#fff", width: look.width + look.halo })}/>`);
         if (points.length) parts.push(`<path data-curve="${role}" d="M${line(points)}" ${stroke(look)}/>`);
       }
     }
     parts.push(`</svg><path d="M${left},${floor}H${right}" stroke="${style.axis}" stroke-width="1.3"/>`);
 
     const keys = traces.toReversed().map(({ role, curve }) => {
-      const where = curve?.span[0] > x[1] + widthOf(x) / 4 ? " →" : curve?.span[1] < x[0] - widthOf(x) / 4 ? " ←" : "";
+      const missed = curve && curve.logPdf((x[0] + x[1]) / 2) < curve.logPdf((curve.span[0] + curve.span[1]) / 2) - 7;
+      const where = !missed ? "" : curve.span[0] > x[1] ? " (far right)" : curve.span[1] < x[0] ? " (far left)" : "";
       return { look: style.roles[role], label: style.roles[role].name + where };
     });
     const keyWidth = ({ label }) => 62 + 0.45 * font * label.length;

@@ -26,6 +26,8 @@ reveal.walkRules((rule) => {
   if (kept.length) rule.selectors = kept;
   else rule.remove();
 });
+// These would hide the colours that an author's own CSS gives the body.
+reveal.walkRules(".reveal-viewport", (rule) => rule.walkDecls(/^(color|background-color|line-height)$/, (line) => line.remove()));
 write("reveal.css", reveal.toString());
 
 // Every browser that runs reveal.js reads WOFF2, so the other formats stay behind.

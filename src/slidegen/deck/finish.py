@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -30,6 +30,14 @@ def _thumbnail(deck: Deck, drawings: Sequence[str | Diagnostic]) -> str:
         return ""
     _, best = max(drawn, key=lambda pair: pair[0])
     return "assets/" + deck.assets.add("thumbnail.svg", svg.as_thumbnail(best).encode())
+
+
+def _body_classes(deck: Deck) -> Iterator[str]:
+    yield f"dialect-{deck.header.dialect}"
+    if deck.header.dialect == "xaringan" and deck.sheets:
+        yield "own-css"
+    if any(setting.value == "metropolis" for setting in deck.header.css):
+        yield "metropolis"
 
 
 def finish(
@@ -84,6 +92,7 @@ def finish(
         "footer": Markup(deck.footer),
         "size": SIZES[header.ratio],
         "sheets": deck.sheets,
+        "body_classes": " ".join(_body_classes(deck)),
         "size_rules": Markup(size_rules(classes)),
         "has_notes": any(slide.notes for slide in deck.slides),
         "figure_style": json.dumps(pages.theme.figure_style, separators=(",", ":"))

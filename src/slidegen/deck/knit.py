@@ -36,10 +36,6 @@ class Surroundings:
     run_code: bool
 
 
-def _beyond_the_subset(problem: Problem) -> bool:
-    return isinstance(problem, NeedsR | Unreadable)
-
-
 class Knitter:
     def __init__(self, around: Surroundings, values: Values, reader: Reader, log: Log) -> None:
         self.around, self.values, self.reader, self.log = around, values, reader, log
@@ -57,16 +53,18 @@ class Knitter:
         return chunk.indent + f"\n{later}".join(parts)
 
     def r_fault(
-        self, problem: Problem, place: Place, *, hidden: bool = False, inline: bool = False
+        self, problem: Problem, place: Place, code: str, *, hidden: bool = False, inline: bool = False
     ) -> Diagnostic:
-        message = problem.message
-        if _beyond_the_subset(problem):
-            self.needs_r = True
+        message, beyond = problem.message, isinstance(problem, NeedsR | Unreadable)
+        if beyond:
             other = "" if inline or hidden else ", or add eval=FALSE to show the code only"
             message = f"cannot run {message} without R; {_ALLOW} to use your own R{other}"
-        self.r_diagnostics.append(
-            Diagnostic(place, message, "warning" if hidden and _beyond_the_subset(problem) else "error")
-        )
+        # R takes some things that this subset refuses, but a bad argument to bayesrules is just that.
+        elif not problem.place and not re.search(r"\b(plot|summarize)_", code):
+            message += f"; if R accepts this, {_ALLOW}"
+        self.needs_r |= message != problem.message
+        severity = "warning" if hidden and message != problem.message else "error"
+        self.r_diagnostics.append(Diagnostic(problem.place or place, message, severity))
         return self.r_diagnostics[-1]
 
     def image(self, link: str, options: dict[str, Any], *, drawn: bool = False) -> str:
@@ -133,7 +131,7 @@ class Knitter:
                 start = last
         except Problem as problem:
             line = problem.line if isinstance(problem, Unreadable) else start
-            fault = self.r_fault(problem, chunk.line(line), hidden=hidden)
+            fault = self.r_fault(problem, chunk.line(line), code, hidden=hidden)
             self.session.skip("\n".join(lines[start:]))
         echo(len(lines))
         if fault and fault.severity == "error":
@@ -144,7 +142,7 @@ class Knitter:
         try:
             options = self.session.options(chunk)
         except Problem as problem:
-            return [self.r_fault(problem, chunk.place)]
+            return [self.r_fault(problem, chunk.place, "")]
         references = [self.labelled.get(str(label), "") for label in elements(options.get("ref.label"))]
         code = self.values.in_code(
             "\n".join(references) if references else chunk.code or self.labelled.get(chunk.label, "")
@@ -190,7 +188,7 @@ class Knitter:
             return self.values.hold(items[0] if len(items) == 1 else items, piece.place)
         except Problem as problem:
             self.session.skip(piece.code)
-            return self.values.hold(self.r_fault(problem, piece.place, inline=True), piece.place)
+            return self.values.hold(self.r_fault(problem, piece.place, piece.code, inline=True), piece.place)
 
     def declared_inputs(self, chunks: list[Chunk]) -> list[str] | None:
         """Hashes of all that the chunks say they read; None unless each one says."""

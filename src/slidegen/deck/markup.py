@@ -79,10 +79,10 @@ class Markup:
 
         def with_blocks_aside(text: str) -> str:
             def aside(match: re.Match[str]) -> str:
-                held = is_block(self.values[match][0])
-                return (
-                    set_aside(_Part(f'<div class="block">{match[0]}</div>', block=True)) if held else match[0]
-                )
+                value, _ = self.values[match]
+                tag = "p" if isinstance(value, Math) else "div"  # an author's CSS for p is meant for math too
+                html = f'<{tag} class="block">{match[0]}</{tag}>'
+                return set_aside(_Part(html, block=True)) if is_block(value) else match[0]
 
             return PLACEHOLDER.sub(aside, text)
 

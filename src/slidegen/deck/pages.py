@@ -20,7 +20,10 @@ _SIZE_CLASSES = (
         ":where(.{0}){{font-size:{1}%}}:where(.remark-slide-content.{0}){{font-size:calc(var(--text)*{1}/100)}}",
     ),
     (r"width-(\d{1,3})", ":where(.{0}) img{{width:{1}%}}"),
-    (r"kol-(\d)-([1-9])", ":where(.{0}){{float:left;width:calc(100%*{1}/{2});padding:0 .3em}}"),
+    (
+        r"kol-(\d)-([1-9])",
+        ":where(.{0}){{float:left;box-sizing:border-box;width:calc(100%*{1}/{2});padding:0 .3em}}",
+    ),
 )
 
 

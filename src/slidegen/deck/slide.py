@@ -200,7 +200,7 @@ class SlideRenderer:
         finished: list[str] = []
 
         def fill_block(element: Tag, clicks: int) -> int:
-            held = PLACEHOLDER.fullmatch(element.string or "") if element.name == "div" else None
+            held = PLACEHOLDER.fullmatch(element.string or "") if element.name in ("div", "p") else None
             if not held or not is_block(self.values[held][0]) or element.find(True):
                 return 0
             html, inside = self.leaves.render(*self.values[held], clicks, _share_of_width(element))

@@ -43,6 +43,7 @@ _REWRITES = (
     (r"\\end\{eqnarray\*?\}", r"\\end{darray}"),
     (r"\\(begin|end)\{(?:multline\*?|displaymath)\}", r"\\\1{gather*}"),
     (r"\\(begin|end)\{(align|alignat|equation|gather)\}", r"\\\1{\2*}"),
+    (r"([_^])(\\color\{[^{}]*\}\{(?:[^{}]|\{[^{}]*\})*\})", r"\1{\2}"),
     (r"(?<=[\d}])%", r"\\%"),  # 95% is a percentage, not the start of a comment
 )
 _DISPLAY_ONLY = re.compile(r"\\begin\{(?:align|alignat|equation|gather|split)\*?\}|\\tag\b")
@@ -99,7 +100,7 @@ def take_definitions(tex: str) -> tuple[str, Macros]:
 
 
 def without_markdown_escapes(tex: str) -> str:
-    return re.sub(r"\\([\\_*])", r"\1", tex)
+    return re.sub(r"\\+(_)|\\([\\*])", r"\1\2", tex)
 
 
 def has_markdown_escapes(tex: str) -> bool:

@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox, TransformedBbox
 
 from slidegen.diagnostics import Problem
 from slidegen.figures.chart import Chart, Pin, Plot, Trace
@@ -136,13 +137,23 @@ class _Drawing:
             )
 
     def contents(self, axes: Axes, plot: Plot, height: float) -> None:
+        # A little wider than the axes, so that a spike on the edge shows whole.
+        beside, below = 5 / axes.bbox.width, 5 / height
+        clip_box = TransformedBbox(Bbox.from_extents(-beside, -below, 1 + beside, 1), axes.transAxes)
         # Solid lines go under dashed ones, and those under dots, so that curves which coincide all show.
         for trace in sorted(plot.traces, key=lambda trace: -(trace.look["dashes"] or [math.inf])[0]):
             fill = (0.35 if plot.shaded else 0.85) if trace.bar_width else trace.look["fill"]
             if trace.x and fill:
                 axes.add_artist(self.at_step(_area(trace, fill), trace.step))
             if trace.x and not trace.bar_width:
-                axes.add_artist(self.at_step(_line(trace, self.scale**1.5), trace.step))
+                # A white edge keeps dots distinct on a line that they coincide with, in greyscale too.
+                edge = trace.look | {
+                    "colour": "white",
+                    "width": trace.look["width"] + trace.look.get("halo", 0),
+                }
+                for look in (edge, trace.look) if trace.look.get("halo") else (trace.look,):
+                    line = self.at_step(_line(trace._replace(look=look), self.scale**1.5), trace.step)
+                    axes.add_artist(line).set_clip_box(clip_box)
         last = plot.traces[-1]
         if plot.shaded and plot.shaded.x:
             axes.add_artist(self.at_step(_area(plot.shaded, 0.85 if last.bar_width else 0.35), last.step))
@@ -155,7 +166,9 @@ class _Drawing:
             left = max((y for x, y in points if x < low + 0.3 * (high - low)), default=0)
             right = max((y for x, y in points if x > high - 0.3 * (high - low)), default=0)
             x, side = (0.98, "right") if right <= left or right < self.chart.top / 2 else (0.02, "left")
-            axes.text(x, 0.97, plot.note, transform=axes.transAxes, ha=side, va="top")
+            # Line by line, so that each is aligned by the browser, in the font that it really has.
+            for row, words in enumerate(plot.note.split("\n"), start=1):
+                axes.text(x, 1 - row * 1.2 * self.font / height, words, transform=axes.transAxes, ha=side)
         for mark in (*axes.lines[drawn:], *axes.texts):
             self.at_step(mark, last.step)
 

@@ -46,6 +46,8 @@ def _peak(distribution: Distribution, x: Array, y: Array, window: Range) -> floa
 def _whereabouts(distribution: Distribution, window: Range) -> str:
     """Words for a curve that the window misses. A vague prior is not missed: it is flat there."""
     first, last = distribution.interval(0.9999)
+    if distribution.pdf(sum(window) / 2) > 1e-3 * distribution.pdf(distribution.median):
+        return ""
     return " (far right)" if first > window[1] else " (far left)" if last < window[0] else ""
 
 

@@ -46,11 +46,11 @@ def _around_posterior(posterior: Distribution, curves: Sequence[Curve]) -> Range
     window = span(posterior)
     own = _width(window)
     for curve in sorted(curves, key=lambda curve: curve.role == "prior"):
-        other = span(curve.distribution)
+        other = span(curve.distribution, 0.01 if curve.role == "prior" else 0.001)
         both = union([window, other])
         if curve.role != "prior" and is_unbounded(posterior):  # a spike is a spike at any scale
             window, own = both, _width(both)
-        elif _width(both) <= _WIDEST * own and (curve.role != "prior" or _width(other) <= 4 * _width(window)):
+        elif _width(both) <= _WIDEST * own and (curve.role != "prior" or _width(other) <= 5 * _width(window)):
             window = both
         else:
             margin = own / 3
