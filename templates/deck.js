@@ -64,6 +64,8 @@
     keyboard: { 83: openSpeakerView, 80: openSpeakerView },
     keyboardCondition: ({ key, target }) => !([" ", "Enter"].includes(key) && target.closest?.("button, summary")),
   });
+  // As an "application", the deck would lose a screen reader's own keys for reading text and math.
+  Reveal.on("ready", () => deck.removeAttribute("role"));
   for (const event of ["ready", "slidechanged", "overviewshown"]) Reveal.on(event, fitDisplayed);
   document.fonts.addEventListener("loadingdone", refit);
   for (const event of ["load", "loadedmetadata"]) {

@@ -22,12 +22,16 @@ window.slidegen = {};
     return bottom;
   }
 
-  function tooWide(box) {
-    return [...box.querySelectorAll("pre, .katex-display, p, li, h1, h2, h3, table")].some((element) => {
-      if (element.matches("table")) return element.offsetWidth > (element.parentElement.clientWidth || Infinity) + SLACK || element.offsetLeft + element.offsetWidth > box.clientWidth;
-      return element.clientWidth && element.scrollWidth > element.clientWidth + SLACK;
-    });
+  function roomIn(element) {
+    const style = getComputedStyle(element);
+    return element.clientWidth ? element.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) : Infinity;
   }
+
+  const tooWide = (box) =>
+    [...box.querySelectorAll("pre, .katex-display, p, li, h1, h2, h3, table")].some((element) =>
+      element.matches("table")
+        ? element.offsetWidth > roomIn(element.parentElement) + SLACK
+        : element.clientWidth && element.scrollWidth > element.clientWidth + SLACK);
 
   function tooTall(slide, box, padding) {
     const frame = slide.getBoundingClientRect();

@@ -46,6 +46,8 @@
     for (const formula of document.querySelectorAll(".katex")) {
       formula.setAttribute("role", "img");
       formula.setAttribute("aria-label", formula.querySelector("math").textContent);
+      formula.querySelector(".katex-mathml").remove();
+      formula.querySelector(".katex-html").removeAttribute("aria-hidden");
     }
     // The other files of the site are not beside the PDF.
     for (const link of document.querySelectorAll("a[href]")) {

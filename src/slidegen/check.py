@@ -29,6 +29,7 @@ def _check_deck(
 ) -> None:
     slides = [Place(*place) for place in record["slides"]]
     links = {unquote(link): Place(*place) for link, place in record["links"].items()}
+    reported = {found.place for found in log if found.message.startswith("broken link")}  # by the build
     requests: list[str] = []
     with browser.page(page_file.as_uri(), requests.append) as page:
         findings: list[dict[str, Any]] = browser.run(page, "check.js", "checkSlides")
@@ -42,7 +43,7 @@ def _check_deck(
             log.warning(place, f"this needs the network: {link}")
         elif finding["kind"] != "link":
             log.warning(place, finding["message"])
-        elif fault := _link_fault(link, page_file, site, drafts):
+        elif (fault := _link_fault(link, page_file, site, drafts)) and place not in reported:
             log.warning(place, f"broken link to {link}: {fault}")
     for address in requests:
         log.warning(links.get(unquote(address), slides[0]), f"this needs the network: {address}")

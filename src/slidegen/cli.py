@@ -289,6 +289,10 @@ def new(folder: Path, source: str | None) -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        # In an old locale, a name typed in a lecture would not match the same name on disk.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "slidegen", *sys.argv[1:]])
     # Most of a build is importing, which makes many objects and little garbage.
     gc.set_threshold(200_000, 20, 100)
     # Nothing here multiplies large matrices, and starting BLAS's threads takes a core from drawing.

@@ -124,7 +124,7 @@ class Assets:
         path, mark, fragment = link.partition("#")
         try:
             if not path.lower().endswith(LECTURE_SUFFIXES):
-                if path.endswith(("/", "/index.html", "/read.html")) or not posixpath.splitext(path)[1]:
+                if re.fullmatch(r"\.\.?|[^.]*|index\.html|read\.html", posixpath.basename(path)):
                     return link  # a page of the site; `check` follows it
                 return self.address(self.publish(link, place))
             name, _, _ = self._find(path, place)

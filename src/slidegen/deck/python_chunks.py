@@ -54,7 +54,7 @@ class _Outputs(io.TextIOBase):
         figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
         self.items.append(("figure", [base64.b64encode(buffer.getvalue()).decode()]))
 
-    def show(self, *_: Any, **__: Any) -> None:
+    def show(self) -> None:
         from matplotlib import pyplot
 
         for number in pyplot.get_fignums():
@@ -70,7 +70,7 @@ def _is_drawing(value: Any) -> bool:
 def _run(code: str, name: str, scope: dict[str, Any], outputs: _Outputs) -> None:
     from matplotlib import pyplot
 
-    pyplot.show = outputs.show
+    pyplot.show = lambda *_, **__: outputs.show()  # not the method: pyplot sets attributes on it
     tree = ast.parse(re.sub(r"(?m)^([ \t]*)\{\{(.+)\}\}[ \t]*$", r"\1\2", code), name)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     exec(compile(tree, name, "exec"), scope)

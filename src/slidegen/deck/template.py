@@ -36,6 +36,9 @@ class _Generator(CodeGenerator):
             # Text that a macro or `set` captures may be measured or compared, so it gets no marks.
             return f"\ufdd2{file},{line}\ufdd3" if frame.buffer is None else ""
 
+        if frame.buffer is not None:
+            size = sum(len(child.data) for child in node.nodes if isinstance(child, nodes.TemplateData))
+            self.writeline(f"environment.make_room({size})", node)
         for child in node.nodes:
             self.start_write(frame, child)
             if isinstance(child, nodes.TemplateData):
@@ -208,7 +211,7 @@ class _Environment(Sandbox):
         try:
             value = compute()
             self.here = place
-            return self.source_for(value)
+            return str(self.sized(self.source_for(value)))
         except (TooMuch, RecursionError, MemoryError):
             raise
         except Exception as error:

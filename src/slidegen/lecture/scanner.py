@@ -71,7 +71,9 @@ def _is_formula(inside: str, before: str, after: str) -> bool:
     if _DIGIT.match(after) and "\\" not in inside:
         return False
     if inside == inside.strip():
-        return not (before.isalpha() and after.isalpha() and " " in inside)  # R's df$x and df$y
+        # Not R's "df$x and df$y", nor "$5 or US$ 6".
+        is_prose = (before.isalpha() and after.isalpha()) or re.fullmatch(r"\d[^\\^_=]* [A-Z]{2}", inside)
+        return not (is_prose and " " in inside)
     if "\\" in inside:
         return True
     if _DIGIT.match(inside) or re.search(r"[A-Za-z]{3}", inside):

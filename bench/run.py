@@ -1,0 +1,217 @@
+"""Times slidegen beside its peers in one run, and on courses of growing size. Prints Markdown tables.
+
+Usage: python bench/run.py [peers] [browser] [scale]    (default: all three)
+"""
+
+import gzip
+import os
+import platform
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from slidegen.browser import Browser
+
+HERE = Path(__file__).parent
+SLIDEGEN = Path(sys.executable).with_name("slidegen")
+ROUNDS = 7
+serial = count(13)
+
+
+def run(folder: Path, *command: str | Path) -> tuple[float, float]:
+    """Seconds, and the peak memory in MB of the largest process."""
+    started = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=subprocess.PIPE) as process:
+        said = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed:\n{said.decode()}")
+    return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def change(path: Path, pattern: str, start: str) -> int:
+    """Put in a number that no earlier edit has used, so that nothing is found in a cache."""
+    number = next(serial)
+    text, changes = re.subn(pattern, f"{start}{number}", path.read_text(encoding="utf-8"), count=1)
+    assert changes
+    path.write_text(text, encoding="utf-8")
+    return number
+
+
+def builds(course: Path, lecture: Path) -> dict[str, Callable[[], tuple[float, float]]]:
+    def after(prepare: Callable[[], object]) -> Callable[[], tuple[float, float]]:
+        return lambda: (prepare(), run(course, SLIDEGEN, "build"))[1]
+
+    return {
+        "Build from nothing": after(lambda: shutil.rmtree(course / "build", ignore_errors=True)),
+        "`build` after one parameter changes": after(lambda: change(lecture, r"shape: \d+", "shape: ")),
+        "`build` after a prose edit": after(lambda: change(lecture, r"the data\d*", "the data")),
+        "`build` with nothing changed": after(lambda: None),
+    }
+
+
+def table(headings: list[str], rows: list[list[str]]) -> None:
+    for row in (headings, ["---"] * len(headings), *rows):
+        print("| " + " | ".join(row) + " |")
+    print(flush=True)
+
+
+def save_to_screen(course: Path) -> float:
+    """From writing the file until the frame with the new figure has been painted."""
+    command = [SLIDEGEN, "serve", "--no-open", "--port", "0"]
+    with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(line for line in server.stdout if line.startswith("serving")).split()[2]
+            with Browser() as browser, browser.page(f"{address}lecture/#/13") as page:
+                times = []
+                for _ in range(ROUNDS):
+                    time.sleep(1)
+                    started = time.perf_counter()
+                    shape = change(course / "content/lecture.md", r"shape: \d+", "shape: ")
+                    page.wait_for_function(
+                        f"document.querySelector('.present svg')?.textContent.includes('Gamma({shape}, 4)')"
+                    )
+                    page.evaluate("new Promise(requestAnimationFrame)")
+                    times.append(time.perf_counter() - started)
+        finally:
+            server.kill()
+    return statistics.median(times)
+
+
+def peers(scratch: Path) -> None:
+    course, marp = scratch / "slidegen", HERE / "node_modules/.bin/marp"
+    if not marp.exists():
+        sys.exit("Marp is not installed; run make bench")
+
+    def marp_route() -> tuple[float, float]:
+        figures = run(scratch / "marp", sys.executable, "figs.py")
+        slides = run(scratch / "marp", marp, "--no-stdin", "slides/lecture.md", "-o", "slides/lecture.html")
+        return figures[0] + slides[0], 0
+
+    def quarto() -> tuple[float, float]:
+        shutil.rmtree(scratch / "quarto/.quarto", ignore_errors=True)
+        return run(scratch / "quarto", "quarto", "render", "lecture.qmd", "--no-execute-daemon")
+
+    work = {"The Marp route": marp_route} | ({"Quarto": quarto} if shutil.which("quarto") else {})
+    work |= builds(course, course / "content/lecture.md")
+    # Taking turns spreads the machine's noise over all of them. The first round only warms the disk cache.
+    rounds = [{name: step()[0] for name, step in work.items()} for _ in range(ROUNDS + 1)][1:]
+    times = {name: statistics.median(seconds[name] for seconds in rounds) for name in work}
+    times["`serve`: from saving a parameter to the new figure on screen"] = save_to_screen(course)
+    rows = [
+        [name, f"{seconds:.2f}", f"{times['The Marp route'] / seconds:.1f}"]
+        for name, seconds in times.items()
+    ]
+    table(["Work", "Seconds", "Times faster than the Marp route"], rows)
+
+
+DRAG = """root => {
+  const range = root.querySelector("[name=n]");
+  const times = Array.from({ length: 200 }, (_, i) => {
+    const started = performance.now();
+    range.value = i + 1;
+    range.dispatchEvent(new Event("input", { bubbles: true }));
+    root.getBoundingClientRect();  // so that layout is counted
+    return performance.now() - started;
+  });
+  return times.sort((a, b) => a - b)[100];
+}"""
+
+
+def in_the_browser(scratch: Path) -> None:
+    course, example = scratch / "slidegen", scratch / "example"
+    shutil.copytree(HERE.parent / "content", example / "content")
+    for folder in (course, example):
+        run(folder, SLIDEGEN, "build")
+    loaded, rows = set(), []
+    with Browser() as browser:
+        with browser.page("about:blank") as page:
+            page.on("request", lambda request: loaded.add(Path(url2pathname(urlsplit(request.url).path))))
+            page.goto((course / "build/site/lecture/index.html").as_uri())
+            while page.evaluate("Reveal.next(), document.fonts.ready.then(() => !Reveal.isLastSlide())"):
+                pass
+        for deck in sorted(example.glob("build/site/*/index.html")):
+            with browser.page(deck.as_uri()) as page:
+                page.wait_for_function("Reveal.isReady()")
+                page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.explore')))")
+                rows.append([deck.parent.name, f"{page.locator('.explore').evaluate(DRAG):.1f}"])
+    sizes = {path: len(gzip.compress(path.read_bytes())) / 1000 for path in loaded}
+    kinds = {
+        "Page, with its figures": ".html",
+        "Scripts": ".js",
+        "Styles": ".css",
+        "Fonts": ".woff2",
+        "All": "",
+    }
+    weights = [
+        [name, f"{sum(size for path, size in sizes.items() if path.name.endswith(end)):.0f}"]
+        for name, end in kinds.items()
+    ]
+    sliders = sum(size for path, size in sizes.items() if path.name.startswith("explore"))
+    table(["Loaded", "kB gzipped"], [*weights, ["Of which the sliders", f"{sliders:.0f}"]])
+    table(["Sliders of", "Milliseconds a redraw"], rows)
+
+
+def made_up_course(folder: Path, lectures: int, slides: int) -> Path:
+    """Every figure differs from every other. A third of the slides have one."""
+    (folder / "content").mkdir(parents=True)
+    for lecture in range(lectures):
+        header, body = "---\ntitle: A lecture\nscenarios:\n", ""
+        for index in range(slides // 3):
+            prior = f"{{shape: {2 + lecture}, rate: {1 + index / 10}}}"
+            header += f"  s{index}: {{model: gamma-poisson, prior: {prior}, data: [{index % 9}, 4, 1]}}\n"
+            body += (
+                f"## Before the data\n\n- the mean is {{{{ s{index}.prior.mean }}}}\n\n--\n\n- and **so** on\n---\n"
+                f"## The update\n\n{{{{ derivation(s{index}) }}}}\n---\n## After\n\n{{{{ plot(s{index}) }}}}\n---\n"
+            )
+        (folder / f"content/{lecture}.md").write_text(f"{header}---\n{body}", encoding="utf-8")
+    return folder
+
+
+def scale(scratch: Path) -> None:
+    sizes = {
+        "1 lecture": (1, 30),
+        "30 lectures": (30, 30),
+        "300 lectures": (300, 30),
+        "60 slides": (1, 60),
+        "600 slides": (1, 600),
+    }
+    columns = []
+    for name, size in sizes.items():
+        course = made_up_course(scratch / name, *size)
+        steps = builds(course, course / "content/0.md")
+        results = {
+            work: min(step() for _ in range(1 if "from nothing" in work else 3))
+            for work, step in steps.items()
+        }
+        results |= {f"`{command}`": run(course, SLIDEGEN, command) for command in ("figures", "check")}
+        column = {work: f"{seconds:.2f}" for work, (seconds, _) in results.items()}
+        columns.append(
+            column | {"Peak memory of a process, MB": f"{max(memory for _, memory in results.values()):.0f}"}
+        )
+        shutil.rmtree(course)
+    table(["Seconds", *sizes], [[work, *(column[work] for column in columns)] for work in columns[0]])
+
+
+def main() -> None:
+    parts = {"peers": peers, "browser": in_the_browser, "scale": scale}
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            for peer in ("slidegen", "marp", "quarto"):
+                shutil.copytree(HERE / peer, Path(scratch, peer))
+            parts[name](Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,249 @@
+import gzip
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pytest
+from helpers import CALLS, ROOT, CourseFolder, picture, position
+from playwright.sync_api import expect
+
+BOXES = "selector => [...document.querySelectorAll(selector)].map(e => e.getBoundingClientRect().toJSON())"
+
+
+def test_the_example_lecture_from_start_to_end(example, view):
+    page = view(example.page("gamma-poisson"))
+    clicks = {}
+    while position(page)[1] > clicks.get(position(page)[0], -1):
+        clicks[position(page)[0]] = position(page)[1]
+        page.keyboard.press("PageDown")
+    assert list(clicks.values()) == [0, 4, 4, 0, 2, 1, 3, 0, 0, 0, 3, 5, 2, 0, 0, 0, 0]
+    text = page.locator(".slides").text_content()
+    assert "0.1684487" in text and not set("\\${}") & set(text)
+
+
+def test_clicker_overview_and_deep_links(course, view):
+    deck = course.deck("a [go](#third)\n---\nb\n--\nc\n---\nname: third\nd")
+    page = view(deck)
+    for key, expected in [
+        ("PageDown", (1, 0)),
+        ("Space", (1, 1)),
+        ("ArrowDown", (2, 0)),
+        ("PageUp", (1, 1)),
+        ("Home", (0, 0)),
+    ]:
+        page.keyboard.press(key)
+        assert position(page) == expected
+    for key, state in [(".", "isPaused"), ("o", "isOverview")]:
+        for expected in (True, False):
+            page.keyboard.press(key)
+            assert page.evaluate(f"Reveal.{state}()") == expected
+    page.get_by_role("link", name="go").click()
+    page.wait_for_function("Reveal.getIndices().h === 2")
+    assert position(view(deck.as_uri() + "#/2")) == (1, 0)
+
+
+def touch(page, *frames):
+    session = page.context.new_cdp_session(page)
+    for index, points in enumerate([*frames, []]):
+        kind = "touchEnd" if not points else "touchMove" if index else "touchStart"
+        session.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]}
+        )
+        page.evaluate("new Promise(requestAnimationFrame)")
+
+
+def test_a_swipe_turns_the_slide_and_a_pinch_zooms(course, view):
+    page = view(
+        course.deck("a\n---\nb\n---\nc"),
+        viewport={"width": 400, "height": 700},
+        has_touch=True,
+        is_mobile=True,
+    )
+    swipe = [[(x, 350)] for x in range(350, 50, -30)]
+    touch(page, *swipe)
+    assert position(page) == (1, 0)
+    touch(page, *([(200 - gap, 350), (200 + gap, 350)] for gap in range(20, 180, 10)))
+    page.wait_for_function("visualViewport.scale > 1.5")
+    touch(page, *swipe)
+    assert position(page) == (1, 0)
+
+
+def test_a_finger_drags_a_slider_without_turning_the_slide(course, view):
+    page = view(
+        course.deck("first\n---\n".join([CALLS, "{{ explore(calls) }}"])).as_uri() + "#/2", has_touch=True
+    )
+    box = page.locator("input[name=n]").bounding_box()
+    touch(page, *([(box["x"] + step, box["y"] + box["height"] / 2)] for step in range(10, 130, 10)))
+    assert int(page.locator("input[name=n]").input_value()) > 100 and position(page) == (1, 0)
+
+
+@pytest.mark.parametrize("options", [(), ("--instructor",)])
+def test_the_speaker_view_drives_the_audience(course, view, options):
+    page = view(course.deck(CALLS + "{{ explore(calls) }}\n???\nwhispered\n---\nnext", *options))
+    page.locator("input[name=rate]").fill("5")
+    page.keyboard.press("Escape")
+    page.evaluate("Reveal.toggleOverview(false)")
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    current = opened.value.frame_locator("#current-slide iframe")
+    expect(current.locator("output[name=posterior]")).to_have_text("Gamma(23, 9)", timeout=30_000)
+    current.locator("input[name=shape]").fill("15")
+    expect(page.locator("output[name=posterior]")).to_have_text("Gamma(26, 9)")
+    assert ("whispered" in opened.value.locator("body").inner_text()) == bool(options)
+    current.locator("input[name=shape]").press("PageDown")
+    page.wait_for_function("Reveal.getIndices().h === 1")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".pull-left[\n- prior\n\n--\n\n- posterior\n]\n.pull-right[Plot]",
+        "class: middle\n$$\\begin{aligned}\na &= 2 + 7 \\\\\n--\n&= 9\n\\end{aligned}$$",
+    ],
+)
+def test_nothing_moves_when_a_step_appears(course, view, text):
+    page = view(course.deck(text))
+    before = page.evaluate(BOXES, ".remark-slide-content *")
+    expect(page.locator(".fragment").first).to_be_hidden()
+    page.keyboard.press("PageDown")
+    expect(page.locator(".fragment").first).to_be_visible()
+    assert page.evaluate(BOXES, ".remark-slide-content *") == before and not page.evaluate(
+        "Reveal.availableFragments().next"
+    )
+    assert len({box["x"] for box in page.evaluate(BOXES, ".mrel, li")}) == 1
+
+
+def test_two_pairs_of_columns(course, view):
+    page = view(
+        course.deck(
+            ".pull-left[\na\n\nb\n\nc\n]\n.pull-right[\nd\n]\n\nbetween\n\n.pull-left[e]\n.pull-right[f]"
+        )
+    )
+    (a, e), (d, f), (between, *_) = (
+        page.evaluate(BOXES, selector)
+        for selector in (".pull-left", ".pull-right", ".remark-slide-content > p")
+    )
+    assert a["top"] == d["top"] and a["bottom"] <= between["top"] < between["bottom"] <= e["top"] == f["top"]
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("- bullet\n" * 28, "li"),
+        ("$$" + " + ".join(["x_i"] * 40) + "$$", ".katex-html > *"),
+        ("```\n" + "wide " * 40 + "\n```", "pre"),
+        ("|" + "wide|" * 30 + "\n|" + "-|" * 30, "th"),
+        ("# T\n\n" + "text\n\n" * 3 + "{{ plot(Gamma(2, 5)) }}\n.footnote[below]", "svg, p:not(:has(span))"),
+    ],
+    ids=["bullets", "sum", "code", "table", "figure"],
+)
+def test_a_full_slide_is_made_to_fit(course, view, text, parts):
+    page = view(course.deck(text))
+    boxes = page.evaluate(BOXES, parts)
+    assert (
+        min(box["left"] for box in boxes) > 0
+        and max(box["right"] for box in boxes) < 1160
+        and max(box["bottom"] for box in boxes) < 632
+    )
+    assert (
+        max(box["right"] for box in boxes) > 1000 or max(box["bottom"] for box in boxes) > 570
+    )  # and no smaller than it must be
+
+
+def test_panels_take_turns(course, view):
+    page = view(
+        course.deck(".panelset[\n.panel[.panel-name[One]\nfirst\n]\n.panel[.panel-name[Two]\nsecond\n]\n]")
+    )
+    page.keyboard.press("PageDown")
+    expect(page.locator(".slides").get_by_text("second")).to_be_visible()
+    expect(page.locator(".slides").get_by_text("first")).to_be_hidden()
+    page.locator("button:visible", has_text="One").click()
+    expect(page.locator(".slides").get_by_text("first")).to_be_visible()
+
+
+def test_with_scripts_off_everything_is_there_in_order(course, view):
+    page = view(
+        course.deck(CALLS + "one\n\n--\n\ntwo\n---\nthree\n\n{{ explore(calls) }}"), java_script_enabled=False
+    )
+    tops = [page.get_by_text(word, exact=True).bounding_box()["y"] for word in ("one", "two", "three")]
+    assert tops == sorted(set(tops)) and page.get_by_text("two", exact=True).is_visible()
+    assert page.locator(".plot svg").is_visible() and not page.locator("input[name=n]").is_visible()
+
+
+def test_the_site_works_under_a_sub_path(course, view, tmp_path):
+    course.write("week2/img/dice.svg", picture())
+    course.write("week2/_img/urn.svg", picture("urn"))
+    course.write("week2/a.md", "background-image: url(img/dice.svg)\n![Urn](_img/urn.svg) $x$")
+    course.build("--out", str(tmp_path / "www/stats101"))
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "www")
+    ) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        page = view(f"http://127.0.0.1:{server.server_port}/stats101/")
+        with page.expect_response("**/dice-*.svg") as background:
+            page.get_by_text("Slides").click()
+        page.wait_for_load_state()
+        assert background.value.ok and page.evaluate("document.images[0].naturalWidth") == 80
+        assert "/_" not in page.evaluate("document.images[0].src")
+        server.shutdown()
+
+
+def test_weight(view, tmp_path):
+    course = CourseFolder.copy_of("bench/slidegen/content", tmp_path)
+    course.write("plain.md", "no sliders")
+    course.build()
+    page, loaded = view(course.page("lecture")), set()
+    page.on("request", lambda request: loaded.add(Path(url2pathname(urlsplit(request.url).path))))
+    page.reload()
+    page.wait_for_function("Reveal.isReady()")
+    page.evaluate(
+        "async () => { while (Reveal.availableRoutes().right) { Reveal.next(); await document.fonts.ready } }"
+    )
+    sizes = {
+        path.name.split("-")[0]: len(gzip.compress(path.read_bytes()))
+        for path in loaded
+        if path.suffix == ".js"
+    }
+    assert (
+        sum(len(gzip.compress(path.read_bytes())) for path in loaded) <= 200_000
+        and sizes["explore"] <= 30_000
+    )
+    assert "explore" not in course.page("plain").read_text(encoding="utf-8")
+
+
+def violations(page, scope="document"):
+    axe = ROOT / "node_modules/axe-core/axe.min.js"
+    if not axe.is_file():
+        pytest.skip("axe-core is not installed; run npm ci")
+    if not page.evaluate("'axe' in window"):
+        page.add_script_tag(path=axe)
+    found = page.evaluate(
+        f"axe.run({scope}, {{runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], preload: false}})"
+    )
+    return [(rule["id"], node["html"][:200]) for rule in found["violations"] for node in rule["nodes"]]
+
+
+@pytest.mark.parametrize("width", [1210, 360])
+@pytest.mark.parametrize("name", ["index.html", "gamma-poisson/read.html", "normal-normal/read.html"])
+def test_the_index_and_reading_view_are_accessible_and_fit_a_phone(example, view, name, width):
+    page = view(example.path / "build/instructor" / name, viewport={"width": width, "height": 700})
+    assert violations(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("name", ["gamma-poisson", "tuning-priors"])
+def test_every_slide_is_accessible(example, view, name):
+    page = view(example.page(name, "instructor"), reduced_motion="reduce")
+    assert violations(page) == []
+    for index in range(page.evaluate("Reveal.getTotalSlides()")):
+        page.evaluate(f"Reveal.slide({index}, 0, 99)")
+        assert violations(page, "Reveal.getCurrentSlide()") == []
+        assert page.evaluate("document.getAnimations().length") == 0
+
+
+def test_the_page_has_its_language(course):
+    course.slides("---\nlang: pt_BR\n---\ntexto")
+    assert course.soup().html["lang"] == "pt-BR"

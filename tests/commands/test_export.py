@@ -1,0 +1,109 @@
+import shutil
+import subprocess
+
+import pytest
+from helpers import CALLS, picture, position
+from PIL import Image
+from pypdf import PdfReader
+
+LECTURE = (
+    CALLS
+    + "class: inverse\n# Dark\n---\n# Steps\nfirst\n\n--\n\nsecond\n???\nwhispered\n---\n# Live\n{{ explore(calls) }}"
+)
+
+
+def exported(course, text, *options, name="a.pdf"):
+    course.write("a.md", text)
+    course.run("export", *options)
+    return PdfReader(course.path / "build/export" / name)
+
+
+def descriptions(node):
+    node = node.get_object() if hasattr(node, "get_object") else node
+    if isinstance(node, list):
+        return [text for child in node for text in descriptions(child)]
+    return (
+        ([node["/Alt"]] if "/Alt" in node else []) + descriptions(node.get("/K", []))
+        if isinstance(node, dict)
+        else []
+    )
+
+
+def test_a_pdf_has_a_whole_page_for_each_slide(course, chromium):
+    pdf = exported(course, LECTURE, "--to", "pdf")
+    dark, steps, live = pdf.pages
+    assert "first" in steps.extract_text() and "second" in steps.extract_text()
+    assert "Gamma(23, 8)" in live.extract_text() and "Reset" not in live.extract_text() and not live.images
+    assert dark.mediabox.width / dark.mediabox.height == pytest.approx(16 / 9, rel=0.002)
+    assert [item.title for item in pdf.outline] == ["Dark", "Steps", "Live"]
+    assert any(
+        "posterior Gamma(23, 8)" in text
+        for text in descriptions(pdf.root_object["/StructTreeRoot"].get_object())
+    )
+
+
+def test_a_dark_slide_is_dark_to_its_edges(course, chromium):
+    pdftoppm = shutil.which("pdftoppm") or pytest.skip("poppler is not installed")
+    exported(course, LECTURE)
+    subprocess.run(
+        [pdftoppm, "-r", "48", "-singlefile", "-png", "a.pdf", "dark"],
+        cwd=course.path / "build/export",
+        check=True,
+    )
+    page = Image.open(course.path / "build/export/dark.png").convert("L")
+    assert max(page.getpixel((x, y)) for x in (0, page.width - 2) for y in (0, page.height - 2)) < 60
+
+
+def test_a_page_for_each_step(course, chromium):
+    pdf = exported(course, LECTURE, "--steps")
+    assert ["second" in page.extract_text() for page in pdf.pages] == [False, False, True, False]
+    assert len(pdf.outline) == 3
+
+
+def test_a_late_formula_has_every_symbol(course, chromium):
+    pdf = exported(course, "text\n---\n" * 30 + r"$$\sum \lambda \propto \mathbb{R}$$")
+    assert len(pdf.pages) == 31 and set("∑λ∝R") <= set(pdf.pages[30].extract_text())
+    fonts = str([font.get_object() for font in pdf.pages[30]["/Resources"]["/Font"].values()])
+    assert all(name in fonts for name in ("KaTeX_Math", "KaTeX_AMS", "KaTeX_Size2"))
+    assert descriptions(pdf.root_object["/StructTreeRoot"].get_object()) == ["∑λ∝R"]
+
+
+@pytest.mark.parametrize("instructor", [False, True])
+def test_a_handout(course, chromium, instructor):
+    (page,) = exported(
+        course, LECTURE, "--to", "handout", *["--instructor"] * instructor, name="a-handout.pdf"
+    ).pages
+    assert page.mediabox.height > page.mediabox.width and "second" in page.extract_text()
+    assert ("whispered" in page.extract_text()) == instructor
+
+
+def test_one_html_file_holds_everything(course, view, tmp_path):
+    course.write("p.svg", picture())
+    course.write(
+        "a.md",
+        CALLS + "background-image: url(p.svg)\n![p](p.svg) $x$ {{ plot(calls) }}\n---\n{{ explore(calls) }}",
+    )
+    course.run("export", "--to", "html")
+    moved = shutil.move(course.path / "build/export/a.html", tmp_path / "alone.html")
+    shutil.rmtree(course.path)
+    page = view(moved)
+    assert (
+        page.evaluate("document.images[0].naturalWidth") == 80
+        and page.locator(".present .plot svg").is_visible()
+    )
+    assert page.evaluate(
+        "getComputedStyle(document.querySelector('.remark-slide-content')).backgroundImage"
+    ).startswith('url("data:image/svg')
+    assert page.evaluate(
+        "[...document.fonts].some(font => font.family === 'KaTeX_Math' && font.status === 'loaded')"
+    )
+    page.keyboard.press("PageDown")
+    page.locator("input[name=shape]").fill("15")
+    assert position(page) == (1, 0) and page.locator("output[name=posterior]").inner_text() == "Gamma(26, 8)"
+
+
+@pytest.mark.parametrize("command", [("export",), ("check",), ("build", "--pdf")])
+def test_without_a_browser_it_says_what_to_install(course, monkeypatch, command):
+    monkeypatch.setenv("SLIDEGEN_BROWSER", "no-such-browser")
+    course.write("a.md", "text")
+    assert "install Google Chrome, Microsoft Edge or Chromium" in course.run(*command, status=1).stderr

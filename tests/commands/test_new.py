@@ -1,0 +1,76 @@
+import json
+import shutil
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+from helpers import contents
+from ruamel.yaml import YAML
+
+
+def workflow(course):
+    return course.path / ".github/workflows/pages.yml"
+
+
+def source(course):
+    return YAML().load(workflow(course))["env"]["SLIDEGEN_SOURCE"]
+
+
+def test_the_starter_builds_and_nothing_is_overwritten(course):
+    course.run("new")
+    course.build("--strict")
+    course.write("course.yml", "title: Mine")
+    workflow(course).unlink()
+    before = contents(course.path)
+    assert "nothing was written" in course.run("new", status=1).stderr
+    assert contents(course.path) == before
+
+
+@pytest.mark.parametrize("options", [(), ("--from", "https://example.org/a/slidegen")])
+def test_the_workflow_passes_actionlint(course, options):
+    actionlint = shutil.which("actionlint") or pytest.skip("actionlint is not installed")
+    course.run("new", *options)
+    assert subprocess.run([actionlint, workflow(course)], capture_output=True, text=True).stdout == ""
+
+
+def test_the_workflow_installs_the_commit_that_is_installed_here(course, monkeypatch):
+    record = {
+        "url": "https://me:hunter2@example.org/a/slidegen.git",
+        "vcs_info": {"vcs": "git", "commit_id": "abc123"},
+    }
+    monkeypatch.setattr(
+        "importlib.metadata.distribution",
+        lambda name: SimpleNamespace(read_text=lambda file: json.dumps(record)),
+    )
+    course.run("new")
+    assert source(course) == "git+https://example.org/a/slidegen.git@abc123"
+
+
+@pytest.mark.parametrize(
+    ("given", "used"),
+    [
+        ("https://token@example.org/a/b@v1", "git+https://example.org/a/b@v1"),
+        ("git@example.org:a/b.git", "git+ssh://git@example.org/a/b.git"),
+        (
+            "https://example.org/slidegen-1-py3-none-any.whl",
+            "https://example.org/slidegen-1-py3-none-any.whl",
+        ),
+    ],
+)
+def test_from(course, given, used):
+    course.run("new", "--from", given)
+    assert source(course) == used
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "slidegen",
+        "https://example.org/${{ github.token }}",
+        'https://example.org/"\nrun: x',
+        "https://example.org/$(id)",
+    ],
+)
+def test_from_takes_only_an_address(course, given):
+    course.run("new", "--from", given, status=1)
+    assert contents(course.path) == {}

@@ -1,0 +1,87 @@
+import http.client
+import socket
+import subprocess
+from contextlib import closing
+
+import pytest
+from helpers import CALLS, COMMAND, position
+from playwright.sync_api import expect
+
+LECTURE = (
+    CALLS.replace("[6, 2, 2, 1]", "{file: ../data/d.csv}\ncss: own.css")
+    + "x\n---\n" * 6
+    + "{{ calls.posterior }}\n--\n{% include '_p.md' %}\n--\nlast"
+)
+
+
+@pytest.fixture
+def port(course):
+    (course.path / "data").mkdir()
+    for name, text in {"a.md": LECTURE, "../data/d.csv": "n\n1\n", "own.css": "", "_p.md": "part"}.items():
+        course.write(name, text)
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        taken = busy.getsockname()[1]
+        with subprocess.Popen(
+            [*COMMAND, "serve", course.path, "--no-open", "--port", str(taken)],
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as server:
+            try:
+                address = next(
+                    line for line in server.stdout if line.startswith("serving at http://127.0.0.1:")
+                )
+                chosen = int(address.split(":")[2].split("/")[0])
+                assert chosen > taken
+                yield chosen
+                assert server.poll() is None
+            finally:
+                server.kill()
+
+
+def status(port, path, **headers):
+    with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", path, headers=headers)
+        return connection.getresponse().status
+
+
+def test_only_the_output_is_served_and_only_to_localhost(port):
+    assert [status(port, path) for path in ("/", "/a/", "/a")] == [200, 200, 301]
+    assert status(port, "/a/", Host=f"localhost:{port}") == 200
+    assert (
+        status(port, "/a/", Host=f"example.org:{port}")
+        == status(port, "/.slidegen/events", Host="example.org")
+        == 403
+    )
+    for path in ("/../../content/a.md", "/%2e%2e/%2e%2e/content/a.md", "/.slidegen-files", "/assets/"):
+        assert status(port, path) == 404
+
+
+def test_each_save_shows_on_the_same_slide_and_step(course, port, view):
+    expect.set_options(timeout=30_000)
+    page = view(f"http://127.0.0.1:{port}/a/#/7/1/0")
+    slide, errors = page.locator("section.present"), page.locator("#slidegen-errors")
+
+    def shows(text):
+        expect(slide).to_contain_text(text)
+        assert position(page) == (6, 1)
+
+    shows("Gamma(13, 5)")
+    course.write("own.css", "p { color: rgb(1, 2, 3) }")
+    expect(slide.locator("p").first).to_have_css("color", "rgb(1, 2, 3)")
+    course.write("../data/d.csv", "n\n2\n")
+    shows("Gamma(14, 5)")
+    course.write(".swap", "renamed in").replace(course.path / "content/_p.md")
+    shows("renamed in")
+    course.edit("a.md", "shape: 12", "shape: -2")
+    shows("content/a.md:5: error: shape must be above 0")
+    course.edit("a.md", "shape: -2", "shape: [")
+    expect(errors).to_contain_text("bad YAML")
+    course.edit("a.md", "shape: [", "shape: 15")
+    shows("Gamma(17, 5)")
+    expect(errors).to_have_count(0)
+
+    page.goto(f"http://127.0.0.1:{port}/")
+    added = course.write("new/b.md", "---\ntitle: Added\n---")
+    expect(page.locator(".lecture-title")).to_have_text(["a", "Added"])
+    added.unlink()
+    expect(page.locator(".lecture-title")).to_have_text(["a"])
