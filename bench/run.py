@@ -24,7 +24,7 @@ from slidegen.browser import Browser
 HERE = Path(__file__).parent
 SLIDEGEN = Path(sys.executable).with_name("slidegen")
 ROUNDS = 7
-serial = count(13)
+serial = count(13)  # the lecture starts with shape 12
 
 
 def run(folder: Path, *command: str | Path) -> tuple[float, float]:
@@ -168,11 +168,13 @@ def made_up_course(folder: Path, lectures: int, slides: int) -> Path:
     for lecture in range(lectures):
         header, body = "---\ntitle: A lecture\nscenarios:\n", ""
         for index in range(slides // 3):
-            prior = f"{{shape: {2 + lecture}, rate: {1 + index / 10}}}"
+            prior = f"{{shape: {2 + lecture}, rate: {1 + index / 10 + lecture / 1e4:.4f}}}"
             header += f"  s{index}: {{model: gamma-poisson, prior: {prior}, data: [{index % 9}, 4, 1]}}\n"
             body += (
-                f"## Before the data\n\n- the mean is {{{{ s{index}.prior.mean }}}}\n\n--\n\n- and **so** on\n---\n"
-                f"## The update\n\n{{{{ derivation(s{index}) }}}}\n---\n## After\n\n{{{{ plot(s{index}) }}}}\n---\n"
+                f"## Before the data\n\n- the mean is {{{{ s{index}.prior.mean }}}}\n\n--\n\n"
+                "- and **so** on\n---\n"
+                f"## The update\n\n{{{{ derivation(s{index}) }}}}\n---\n"
+                f"## After\n\n{{{{ plot(s{index}) }}}}\n---\n"
             )
         (folder / f"content/{lecture}.md").write_text(f"{header}---\n{body}", encoding="utf-8")
     return folder

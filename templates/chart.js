@@ -118,10 +118,10 @@
       const where = !missed ? "" : curve.span[0] > x[1] ? " (far right)" : curve.span[1] < x[0] ? " (far left)" : "";
       return { look: style.roles[role], label: style.roles[role].name + where };
     });
-    const keyWidth = ({ label }) => 62 + 0.45 * font * label.length;
+    const keyWidth = ({ label }) => 84 + 0.45 * font * label.length;
     let at = max((width - keys.reduce((sum, key) => sum + keyWidth(key), 0)) / 2, 3);
     for (const key of keys) {
-      parts.push(`<path d="M${at},${above - 1.3 * font}h35" ${stroke(key.look)}/>`, text(at + 44, above - font, key.label, "start"));
+      parts.push(`<path d="M${at},${above - 1.3 * font}h55" ${stroke(key.look)}/>`, text(at + 64, above - font, key.label, "start"));
       at += keyWidth(key);
     }
     svg.setAttribute("viewBox", `0 0 ${width} ${height}`);

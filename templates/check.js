@@ -1,5 +1,8 @@
 // Goes through a deck as a class would see it. `slidegen check` loads this; a deck does not.
 (() => {
+  const AT_A_TIME = 10;
+  const slides = [...document.querySelectorAll(".slides > section")];
+  const names = new Set([...document.querySelectorAll("[id]")].map((element) => element.id));
   const isRemote = (address) => /^(https?:)?\/\//i.test(address);
 
   /** The boxes of an element's text and pictures, without the empty space around them. */
@@ -19,7 +22,7 @@
 
   function hasTarget(hash) {
     const name = decodeURIComponent(hash.replace(/^#\/?/, "").split("/")[0]);
-    return /^\d*$/.test(name) ? Number(name) <= Reveal.getTotalSlides() : Boolean(document.getElementById(name));
+    return /^\d*$/.test(name) ? Number(name) <= slides.length : names.has(name);
   }
 
   function* faultsOf(slide) {
@@ -46,12 +49,18 @@
   slidegen.checkSlides = async () => {
     if (!Reveal.isReady()) await new Promise((resolve) => Reveal.on("ready", resolve));
     const findings = [];
-    for (const [index, slide] of Reveal.getSlides().entries()) {
-      Reveal.slide(index, 0, -1);
-      while (Reveal.nextFragment());
-      await Promise.allSettled([...slide.querySelectorAll("img")].map((image) => image.decode()));
-      await (slide.offsetHeight && document.fonts.ready);
-      for (const fault of faultsOf(slide)) findings.push({ slide: index, ...fault });
+    // Each move in reveal.js visits every slide, so a long deck is shown to it a few slides at a time.
+    for (let first = 0; first < slides.length; first += AT_A_TIME) {
+      const batch = slides.slice(first, first + AT_A_TIME);
+      Reveal.getSlidesElement().replaceChildren(...batch);
+      Reveal.sync();
+      for (const [index, slide] of batch.entries()) {
+        Reveal.slide(index, 0, -1);
+        while (Reveal.nextFragment());
+        await Promise.allSettled([...slide.querySelectorAll("img")].map((image) => image.decode()));
+        await (slide.offsetHeight && document.fonts.ready);
+        for (const fault of faultsOf(slide)) findings.push({ slide: first + index, ...fault });
+      }
     }
     return findings;
   };

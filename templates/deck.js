@@ -54,7 +54,8 @@
     minScale: 0.05,
     maxScale: 10,
     hash: true,
-    hashOneBasedIndex: true,
+    // #/3 is the third slide, but the speaker view gives its frames an address that counts from 0.
+    hashOneBasedIndex: !new URLSearchParams(location.search).has("receiver"),
     transition: "none",
     backgroundTransition: "none",
     controls: false,

@@ -25,8 +25,9 @@ def digest(*parts: bytes | str) -> str:
 def decode(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    return re.sub(r"\r\n?", "\n", text)
+    # It would log a complaint about an empty file.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    return re.sub(r"\r\n?", "\n", text or "")
 
 
 def write_whole(path: Path, data: bytes, scratch: Path) -> None:

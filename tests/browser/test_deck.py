@@ -82,7 +82,10 @@ def test_a_finger_drags_a_slider_without_turning_the_slide(course, view):
 
 @pytest.mark.parametrize("options", [(), ("--instructor",)])
 def test_the_speaker_view_drives_the_audience(course, view, options):
-    page = view(course.deck(CALLS + "{{ explore(calls) }}\n???\nwhispered\n---\nnext", *options))
+    page = view(
+        course.deck(CALLS + "first\n---\n{{ explore(calls) }}\n???\nwhispered\n---\nnext", *options).as_uri()
+        + "#/2"
+    )
     page.locator("input[name=rate]").fill("5")
     page.keyboard.press("Escape")
     page.evaluate("Reveal.toggleOverview(false)")
@@ -93,8 +96,9 @@ def test_the_speaker_view_drives_the_audience(course, view, options):
     current.locator("input[name=shape]").fill("15")
     expect(page.locator("output[name=posterior]")).to_have_text("Gamma(26, 9)")
     assert ("whispered" in opened.value.locator("body").inner_text()) == bool(options)
+    assert position(page) == (1, 0)
     current.locator("input[name=shape]").press("PageDown")
-    page.wait_for_function("Reveal.getIndices().h === 1")
+    page.wait_for_function("Reveal.getIndices().h === 2")
 
 
 @pytest.mark.parametrize(
@@ -195,13 +199,15 @@ def test_weight(view, tmp_path):
     course = CourseFolder.copy_of("bench/slidegen/content", tmp_path)
     course.write("plain.md", "no sliders")
     course.build()
-    page, loaded = view(course.page("lecture")), set()
+    page, loaded = view("about:blank"), set()
     page.on("request", lambda request: loaded.add(Path(url2pathname(urlsplit(request.url).path))))
-    page.reload()
+    page.goto(course.page("lecture").as_uri())
     page.wait_for_function("Reveal.isReady()")
-    page.evaluate(
-        "async () => { while (Reveal.availableRoutes().right) { Reveal.next(); await document.fonts.ready } }"
-    )
+    while page.evaluate(
+        "Reveal.next(), document.body.offsetHeight, document.fonts.ready.then(() => !Reveal.isLastSlide())"
+    ):
+        pass
+    assert any("KaTeX" in path.name for path in loaded)
     sizes = {
         path.name.split("-")[0]: len(gzip.compress(path.read_bytes()))
         for path in loaded

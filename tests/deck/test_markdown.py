@@ -63,6 +63,13 @@ def test_what_remark_allows_beyond_commonmark(course):
     assert slide.a["href"] == "https://example.org/"
 
 
+def test_bare_addresses_become_links_once(course):
+    slide = course.slide(
+        "See https://example.org/a_b_c. [https://example.org/x](https://example.org/y) <https://example.org/z>"
+    )
+    assert [link["href"][20:] for link in slide.select("a")] == ["a_b_c", "y", "z"]
+
+
 def test_an_unclosed_tag_stays_on_its_slide(course):
     first, second = course.slides("<div><table><tr><td>a\n---\n</div></section>b < c <k")
     assert (words(first), words(second)) == ("a", "b < c <k")

@@ -20,9 +20,9 @@ from slidegen.lecture.header import SIZES
 
 
 def _thumbnail(deck: Deck, drawings: Sequence[str | Diagnostic]) -> str:
-    """The first figure with several curves says most about a lecture; failing that, the first."""
+    """The first wide figure with several curves says most about a lecture."""
     drawn = [
-        (len(use.spec.panels[0].curves) > 1, text)
+        ((len(use.spec.panels[0].curves) > 1, use.spec.size[0]), text)
         for use, text in zip(deck.figures, drawings, strict=True)
         if isinstance(text, str)
     ]

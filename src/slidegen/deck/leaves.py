@@ -14,7 +14,7 @@ from slidegen.deck.steps import numbered
 from slidegen.deck.values import PLACEHOLDER, Table, Tex, Values, Widget
 from slidegen.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.figures.catalog import Figure
-from slidegen.figures.labels import INLINE_MATH, symbol_text
+from slidegen.figures.labels import INLINE_MATH, symbol_text, without_tex
 from slidegen.figures.spec import NARROW, WIDE, Spec
 from slidegen.lecture.nodes import Code, Math
 from slidegen.rlang.console import Frame, printed
@@ -93,7 +93,8 @@ class Leaves:
     def _widget(self, widget: Widget, place: Place, clicks: int, share: float) -> str:
         self.widgets += 1
         spec = widget.figure.spec
-        settings = {"digits": spec.digits, "xlabel": spec.xlabel, "xlim": spec.xlim, "title": spec.title}
+        settings: dict[str, Any] = {"digits": spec.digits, "xlim": spec.xlim}
+        settings |= {"xlabel": without_tex(spec.xlabel), "title": without_tex(spec.title)}
         return self.widget_template(
             scenario=widget.scenario,
             figure=self._figure(widget.figure, place, clicks, share),

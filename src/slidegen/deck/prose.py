@@ -15,6 +15,7 @@ STEP = "\ufdd9"
 _RULE = r"(?:\*[ \t]*){3,}$|(?:-[ \t]*){3,}$|(?:_[ \t]*){3,}$"
 _ITEM = re.compile(rf"(?!{_RULE})(?:[-*+]|(\d{{1,9}})[.)])[ \t]+(.*)")
 _TABLE_RULE = re.compile(r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
+_BARE_ADDRESS = r"\b(https?://[^\s<>\"*\x02\ufdd0-\ufdef]*[\w/=#])"
 _HEADING = re.compile(rf"#{{1,6}}|{_RULE}")
 # A step's mark moves past whatever starts the next line, so as not to be in Markdown's way.
 _STEP_BEFORE_SYNTAX = re.compile(
@@ -111,18 +112,16 @@ class _Layout:
 @cache
 def _converter() -> "Markdown":
     from markdown import Markdown
+    from markdown.extensions.sane_lists import SaneListExtension
+    from markdown.extensions.tables import TableExtension
+    from markdown.inlinepatterns import AutolinkInlineProcessor, SimpleTagInlineProcessor
 
-    extensions = [
-        "markdown.extensions.tables",
-        "markdown.extensions.sane_lists",
-        "pymdownx.tilde",
-        "pymdownx.magiclink",
-    ]
-    converter = Markdown(
-        extensions=extensions,
-        extension_configs={"pymdownx.tilde": {"subscript": False}},
-        output_format="html",
-    )
+    class BareAddress(AutolinkInlineProcessor):
+        ANCESTOR_EXCLUDES = ("a",)
+
+    converter = Markdown(extensions=[TableExtension(), SaneListExtension()], output_format="html")
+    converter.inlinePatterns.register(SimpleTagInlineProcessor(r"(~~)(?=\S)(.+?)~~", "del"), "struck", 65)
+    converter.inlinePatterns.register(BareAddress(_BARE_ADDRESS, converter), "bare address", 85)
     # The scanner has taken out all HTML already.
     converter.preprocessors.deregister("html_block")
     converter.inlinePatterns.deregister("html")

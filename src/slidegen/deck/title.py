@@ -4,7 +4,7 @@ import re
 
 from slidegen.deck.values import Values
 from slidegen.diagnostics import Place
-from slidegen.figures.labels import INLINE_MATH, symbol_text
+from slidegen.figures.labels import INLINE_MATH, without_tex
 from slidegen.lecture.header import Header
 from slidegen.lecture.nodes import Math
 from slidegen.lecture.source import Source
@@ -39,6 +39,4 @@ def plain_text(text: str, header: Header) -> str:
     """A header's value for the browser's tab and the index, where there is no math and no markup."""
     if header.dialect == "xaringan":
         text = re.sub(r"<[^<>]*>|`r [^`]*`|\]\([^()]*\)|[\[*]", " ", text)
-    return " ".join(
-        INLINE_MATH.sub(lambda math: symbol_text(math[1]).strip("$").replace("\\", ""), text).split()
-    )
+    return " ".join(without_tex(text).split())

@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
+from matplotlib.patches import Polygon, Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
@@ -112,7 +112,8 @@ class _Drawing:
                 x += width
         return len(rows) * (line_height + 3) + 8 if named else 0
 
-    def pins(self, axes: Axes, pins: list[Pin], colour: str, height: float) -> None:
+    def pins(self, axes: Axes, pins: list[Pin], trace: Trace, height: float) -> None:
+        colour = trace.look["colour"]
         low, high = self.chart.xlim
         line = 1.25 * self.font / height * self.chart.top
         taken: dict[int, list[float]] = {-1: [], 1: []}
@@ -121,7 +122,8 @@ class _Drawing:
                 Line2D([pin.x] * 2, [0, pin.y], color=self.chart.style["ink"], linewidth=1.5, dashes=(4, 4))
             )
             axes.add_line(Line2D([pin.x], [pin.y], color=colour, marker="o", markersize=11, clip_on=False))
-            y = min(pin.y + line / 4, self.chart.top - line)
+            clear = max(trace.y, default=0) if trace.bar_width else pin.y  # above the neighbouring bars too
+            y = min(clear + line / 4, self.chart.top - line)
             # Of two marks that are close, the left one is labelled on its left if there is room.
             has_neighbour = any(0 < other.x - pin.x < (high - low) / 4 for other in pins)
             side = -1 if pin.x > low + (0.22 if has_neighbour else 0.62) * (high - low) else 1
@@ -158,7 +160,7 @@ class _Drawing:
         if plot.shaded and plot.shaded.x:
             axes.add_artist(self.at_step(_area(plot.shaded, 0.85 if last.bar_width else 0.35), last.step))
         drawn = len(axes.lines)
-        self.pins(axes, plot.pins, last.look["colour"], height)
+        self.pins(axes, plot.pins, last, height)
         if plot.note:
             # In whichever top corner the curves leave clearer.
             low, high = self.chart.xlim
@@ -184,7 +186,7 @@ class _Drawing:
         heading = 1.15 * font if any(plot.title for plot in chart.plots) else 0.3 * font
         bottom = 2.9 * font
         step_y = max((top - bottom) / self.rows, heading + 10)
-        height = step_y - heading - (0.45 * font if self.rows > 1 else 0)
+        height = step_y - heading - (0.55 * font if self.rows > 1 else 0)
         yticks = _ticks(0, chart.top, min(height / (2.2 * font), 5))
         ylabels = tick_labels(yticks)
         left = 1.9 * font + max(_text_width(label, font) for label in ylabels)
@@ -202,6 +204,9 @@ class _Drawing:
             x, y = left + column * step_x, bottom + (self.rows - 1 - row) * step_y
             box = (x / self.width, y / self.height, width / self.width, height / self.height)
             axes = self.figure.add_axes(box, xlim=chart.xlim, ylim=(0, chart.top))
+            if self.rows > 1:  # a tint ties each title to the panel under it
+                tint = Rectangle((0, 0), 1, 1 + heading / height, transform=axes.transAxes, clip_on=False)
+                axes.add_artist(tint).set(facecolor=chart.style["grid"], alpha=0.35, zorder=-1)
             lowest = index + chart.columns >= len(chart.plots)
             axes.set_xticks(xticks if lowest else [], tick_labels(xticks) if lowest else [])
             axes.set_yticks([] if column else yticks, [] if column else ylabels)
@@ -209,7 +214,9 @@ class _Drawing:
             axes.add_artist(PolyCollection(rules, closed=False, edgecolors=chart.style["grid"], zorder=0))
             self.contents(axes, plot, height)
             if plot.title:
-                self.write(x + width / 2, y + height + 0.1 * font, plot.title, room=step_x * 1.1, ha="center")
+                self.write(
+                    x + width / 2, y + height + 0.15 * font, plot.title, room=step_x * 1.1, ha="center"
+                )
         self.write(
             (left + self.width - gap) / 2, 0.35 * font, chart.xlabel, room=self.width - left, ha="center"
         )

@@ -33,6 +33,15 @@ def label_text(text: str) -> str:
     )
 
 
+def without_tex(text: str) -> str:
+    """For places that cannot typeset, such as a browser's tab: the letters of each formula."""
+
+    def letters(math: re.Match[str]) -> str:
+        return re.sub(r"\\(?:math|text)\w*|[\\{}$]", "", re.sub(r"\\([A-Za-z]+) ?", _greek, math[1]))
+
+    return INLINE_MATH.sub(letters, text).replace(r"\$", "$")
+
+
 def tick_labels(ticks: list[float]) -> list[str]:
     largest = max(map(abs, ticks), default=0)
     # Ticks are round numbers, so this many digits show each in full.

@@ -1,0 +1,50 @@
+"""Takes the pictures in docs/img from real builds: the gallery's lines, and four slides of the example."""
+
+import io
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from slidegen.browser import Browser
+from slidegen.site.build import build
+from slidegen.site.course import find_course
+from slidegen.site.options import Options
+
+ROOT = Path(__file__).parents[1]
+SHOWCASE = ("Another phone", "What shape and rate do", "Deriving the posterior", "Try it")
+GO_TO = "title => Reveal.slide(Reveal.getSlides().findIndex(s => s.textContent.includes(title)), 0, 99)"
+
+
+def save(picture: Image.Image, name: str, width: int) -> None:
+    picture.thumbnail((width, width), Image.Resampling.LANCZOS)
+    picture.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(
+        ROOT / "docs/img" / name, optimize=True
+    )
+
+
+def main() -> None:
+    gallery = (ROOT / "docs/gallery.md").read_text(encoding="utf-8")
+    lines = re.findall(r"`(\{\{.*\}\})`\n\n!\[.*\]\(img/(.*)\)", gallery)
+    with tempfile.TemporaryDirectory() as folder, Browser() as browser:
+        content = shutil.copytree(ROOT / "content", Path(folder, "content"))
+        header = gallery.split("```markdown\n")[1].split("```")[0]
+        (content / "gallery.md").write_text(header + "\n---\n".join(line for line, _ in lines))
+        assert not build(find_course(Path(folder)), Options()).errors
+        with browser.page(Path(folder, "build/site/gallery/index.html").as_uri()) as page:
+            for index, (_, name) in enumerate(lines):
+                page.evaluate(f"Reveal.slide({index})")
+                save(Image.open(io.BytesIO(page.locator(".present .block").screenshot())), name, 760)
+        sheet = Image.new("RGB", (2 * 1210 + 30, 2 * 681 + 30), "#c4cad3")
+        with browser.page(Path(folder, "build/site/gamma-poisson/index.html").as_uri()) as page:
+            for index, title in enumerate(SHOWCASE):
+                page.evaluate(GO_TO, title)
+                shot = Image.open(io.BytesIO(page.screenshot(animations="disabled")))
+                sheet.paste(shot, (10 + index % 2 * 1220, 10 + index // 2 * 691))
+        save(sheet, "slides.png", 1500)
+
+
+if __name__ == "__main__":
+    main()
