@@ -17,6 +17,8 @@
   }
   function refit() {
     fitted = new WeakSet();
+    // The speaker's window lacks KaTeX's styles, and shows the MathML instead.
+    for (const drawn of deck.querySelectorAll("aside.notes .katex-html")) drawn.remove();
     fitDisplayed();
   }
 
@@ -45,6 +47,7 @@
     Reveal.slide(Reveal.getIndices().h, 0, Number(panel.closest(".fragment")?.dataset.fragmentIndex ?? -1));
   });
 
+  refit();
   deck.classList.add("reveal");
   Reveal.initialize({
     width: sizeOf("width"),
@@ -62,7 +65,7 @@
     navigationMode: "linear",
     scrollActivationWidth: null,
     plugins: window.RevealNotes ? [RevealNotes] : [],
-    keyboard: { 83: openSpeakerView, 80: openSpeakerView },
+    keyboard: { 83: openSpeakerView },
     keyboardCondition: ({ key, target }) => !([" ", "Enter"].includes(key) && target.closest?.("button, summary")),
   });
   // As an "application", the deck would lose a screen reader's own keys for reading text and math.

@@ -12,6 +12,7 @@ from slidegen.cli import commands
 from slidegen.deck.scenarios import read_scenarios
 from slidegen.diagnostics import Log, Place
 from slidegen.lecture.settings import read_yaml
+from slidegen.site.compiler import BUG
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "slidegen"]
@@ -78,7 +79,7 @@ class CourseFolder:
         result = CliRunner().invoke(
             commands, [command, str(self.path / path), *options], catch_exceptions=False
         )
-        assert result.exit_code == status, result.output
+        assert result.exit_code == status and BUG not in result.output, result.output
         return result
 
     def spawn(self, command, *options, status=0, env=None, **how):
@@ -92,7 +93,9 @@ class CourseFolder:
             errors="replace",
             **how,
         )
-        assert done.returncode == status and "Traceback" not in done.stderr, done.stdout + done.stderr
+        assert done.returncode == status and not re.search(f"Traceback|{BUG}", done.stderr), (
+            done.stdout + done.stderr
+        )
         return done
 
     def build(self, *options, **how):

@@ -18,7 +18,7 @@ copy("reveal.js/dist/plugin/notes.js");
 copy("katex/dist/katex.min.js", "katex.js");
 
 // slidegen has its own print and reading layouts and backgrounds, and no transitions, arrows or lightbox.
-const unused = /print|\.controls|\.rtl|\.roll|\.stack|\.r-(?!overlay)|speaker-notes|show-notes|background|spinner|reveal-scroll|scrollbar|transition|\.(zoom|convex|concave|cube|page|fade|slide)\b|lightbox|r-overlay-(preview|content|header)|auto-animate|parallax|hljs|\.fragment\.(?!visible|disabled)/;
+const unused = /print|reveal:+after|\.controls|\.rtl|\.roll|\.stack|\.r-(?!overlay)|speaker-notes|show-notes|background|spinner|reveal-scroll|scrollbar|transition|\.(zoom|convex|concave|cube|page|fade|slide)\b|lightbox|r-overlay-(preview|content|header)|auto-animate|parallax|hljs|\.fragment\.(?!visible|disabled)/;
 const reveal = postcss.parse(read("reveal.js/dist/reveal.css"));
 reveal.walkAtRules("media", (rule) => void (rule.params.includes("print") && rule.remove()));
 reveal.walkRules((rule) => {

@@ -71,8 +71,13 @@ class Browser(ExitStack):
         return running
 
     @contextmanager
-    def page(self, address: str, on_network: Callable[[str], None] | None = None) -> Iterator["Page"]:
-        """With `on_network`, every request that leaves the machine is refused and reported to it."""
+    def page(
+        self, address: str, on_network: Callable[[str], None] | None = None, *, within: Path | None = None
+    ) -> Iterator["Page"]:
+        """With `on_network`, every request that leaves the machine is refused and reported to it.
+
+        With `within`, the page can load no file outside that folder.
+        """
         from playwright.sync_api import Error, Route
 
         def refuse(route: Route) -> None:
@@ -85,6 +90,11 @@ class Browser(ExitStack):
                 page.set_default_timeout(120_000)
                 if on_network:
                     page.route(re.compile("^https?:"), refuse)
+                if within:
+                    page.route(
+                        lambda url: url.startswith("file:") and not url.startswith(f"{within.as_uri()}/"),
+                        lambda route: route.abort(),
+                    )
                 page.goto(address)
                 yield page
         except Error as error:
@@ -101,7 +111,7 @@ class Browser(ExitStack):
             for name, data in files.items():
                 Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_bytes(data)
-            with self.page(Path(folder, slides).as_uri() + "?print") as page:
+            with self.page(Path(folder, slides).as_uri() + "?print", within=Path(folder)) as page:
                 page.emulate_media(media="print")
                 self.run(page, "print.js", "layOutPages", {"steps": steps, "paper": paper})
                 data = page.pdf(prefer_css_page_size=True, print_background=True, tagged=True, outline=True)

@@ -64,5 +64,5 @@ def check(course: Course, *, run_code: bool) -> Report:
                     _check_deck(
                         browser, site / page_folder(lecture) / "index.html", site, record, drafts, report.log
                     )
-                advance()
+                advance(1)
     return report

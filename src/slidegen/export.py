@@ -75,7 +75,7 @@ def export(
                     )
                     output.write(name, {name: data}, {"lecture": folder, "edition": options.edition})
                     written.append(output.folder / name)
-                advance()
+                advance(1)
         # An export goes when its lecture has been deleted, or has turned draft.
         cards = {name: entry["card"] for name, entry in output.entries.items()}
         gone = {

@@ -133,7 +133,7 @@ class Reader:
     def find(self, link: str, *beside: str, limit: int = limits.ASSET_BYTES) -> tuple[str, bytes]:
         """The name and bytes of `link`, looked for next to each of the files `beside` in turn."""
         link = link.replace("\\", "/")
-        if re.match(r"/|~/|[A-Za-z]:/", link):
+        if re.match(r"(?i)/|~/|[a-z]:/|file:", link):
             raise Problem(f"{link} is an absolute path; copy the file into the course and link to it there")
         absent: list[Missing] = []
         for file in dict.fromkeys(beside):

@@ -2,9 +2,11 @@
 
 import json
 import re
+import subprocess
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from slidegen.diagnostics import Place, Problem
 from slidegen.theme import PACKAGE
@@ -26,6 +28,22 @@ def _without_credentials(url: str) -> str:
     return f"{parts.scheme}://{netloc}{parts.path}" + f"#{parts.fragment}" * bool(parts.fragment)
 
 
+def _origin_of(clone: Path) -> str | None:
+    """Where a local clone came from, at the commit that it is on."""
+
+    def git(*arguments: str) -> str:
+        return subprocess.check_output(
+            ["git", "-C", clone, *arguments], text=True, stderr=subprocess.DEVNULL
+        ).strip()
+
+    try:
+        if (clone / ".git").exists():
+            return f"{_requirement(git('remote', 'get-url', 'origin'))}@{git('rev-parse', 'HEAD')}"
+    except (OSError, subprocess.CalledProcessError, Problem):
+        pass
+    return None
+
+
 def _installed_from() -> str | None:
     """What the installer recorded (PEP 610), if it is an address."""
     record = json.loads(metadata.distribution("slidegen").read_text("direct_url.json") or "{}")
@@ -33,6 +51,8 @@ def _installed_from() -> str | None:
     if "vcs_info" in record:
         folder = f"#subdirectory={record['subdirectory']}" if "subdirectory" in record else ""
         return f"{record['vcs_info']['vcs']}+{url}@{record['vcs_info']['commit_id']}{folder}"
+    if "dir_info" in record:
+        return _origin_of(Path(url2pathname(urlsplit(url).path)))
     return url if url.startswith("https://") else None
 
 

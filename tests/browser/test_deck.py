@@ -83,7 +83,9 @@ def test_a_finger_drags_a_slider_without_turning_the_slide(course, view):
 @pytest.mark.parametrize("options", [(), ("--instructor",)])
 def test_the_speaker_view_drives_the_audience(course, view, options):
     page = view(
-        course.deck(CALLS + "first\n---\n{{ explore(calls) }}\n???\nwhispered\n---\nnext", *options).as_uri()
+        course.deck(
+            CALLS + "first\n---\n{{ explore(calls) }}\n???\nwhispered $q$\n---\nnext", *options
+        ).as_uri()
         + "#/2"
     )
     page.locator("input[name=rate]").fill("5")
@@ -96,6 +98,10 @@ def test_the_speaker_view_drives_the_audience(course, view, options):
     current.locator("input[name=shape]").fill("15")
     expect(page.locator("output[name=posterior]")).to_have_text("Gamma(26, 9)")
     assert ("whispered" in opened.value.locator("body").inner_text()) == bool(options)
+    assert (opened.value.locator("math").count(), opened.value.locator(".katex-html").count()) == (
+        len(options),
+        0,
+    )
     assert position(page) == (1, 0)
     current.locator("input[name=shape]").press("PageDown")
     page.wait_for_function("Reveal.getIndices().h === 2")

@@ -77,6 +77,14 @@ def test_a_handout(course, chromium, instructor):
     assert ("whispered" in page.extract_text()) == instructor
 
 
+def test_a_pdf_takes_in_no_file_from_outside(course, chromium, tmp_path):
+    (tmp_path / "outside.svg").write_text(picture("private"))
+    address = (tmp_path / "outside.svg").as_uri()
+    assert "absolute path" in course.error(f"![x]({address})")
+    pdf = exported(course, f"""public <iframe srcdoc="<img src='{address}'>"></iframe>""")
+    assert "public" in pdf.pages[0].extract_text() and "private" not in pdf.pages[0].extract_text()
+
+
 def test_one_html_file_holds_everything(course, view, tmp_path):
     course.write("p.svg", picture())
     course.write(

@@ -46,6 +46,26 @@ def test_the_workflow_installs_the_commit_that_is_installed_here(course, monkeyp
     assert source(course) == "git+https://example.org/a/slidegen.git@abc123"
 
 
+def test_a_copy_installed_from_a_clone_uses_its_origin(course, tmp_path, monkeypatch):
+    git = ["git", "-C", tmp_path, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for command in (
+        "init",
+        "commit --allow-empty -m Start",
+        "remote add origin https://token@example.org/a/b",
+    ):
+        subprocess.run([*git, *command.split()], check=True)
+    record = json.dumps({"url": tmp_path.as_uri(), "dir_info": {}})
+    monkeypatch.setattr(
+        "importlib.metadata.distribution", lambda name: SimpleNamespace(read_text=lambda file: record)
+    )
+    course.run("new")
+    assert (
+        source(course)
+        == "git+https://example.org/a/b@"
+        + subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+    )
+
+
 @pytest.mark.parametrize(
     ("given", "used"),
     [

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 from helpers import CALLS, picture, words
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from slidegen.deck.bayesrules import bayesrules_functions
@@ -204,6 +204,10 @@ programs = st.recursive(
 )
 
 
+@example("sum(1e308, 1e308)")
+@example("seq(0, 1, length.out = -Inf)")
+@example("qexp(1e-90, 1e-90, FALSE)")
+@example("plot_normal_normal(1, 1, 1, 1, 0:3)")
 @given(programs | st.text("x1.e+-*^():,=<'\\ \n%$", max_size=10))
 def test_any_code_gives_a_value_or_a_clear_error(code):
     with suppress(Problem):

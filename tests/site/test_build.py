@@ -158,6 +158,11 @@ def test_a_lone_file_builds_beside_itself_and_reads_within_its_work_tree(course)
     assert (course.path / "talks/build/site/t/index.html").is_file()
 
 
+def test_an_rmd_is_no_template_just_because_the_course_has_scenarios(course):
+    course.write("course.yml", CALLS)
+    assert words(course.slide("{{ x }} `r calls$prior$mean`", name="a.Rmd")) == "{{ x }} 3"
+
+
 def test_the_index(course):
     for name in ("week10/a.md", "week2/10.md", "week2/2.md", "_partial.md"):
         course.write(name, f"---\ntitle: <{name}>\ndate: 3 May\n---\n")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from slidegen import limits
 from slidegen.bayes.scenario import Scenario
 from slidegen.deck import template, tex
 from slidegen.deck.bayesrules import bayesrules_functions
@@ -20,7 +21,7 @@ from slidegen.deck.scenarios import read_scenarios
 from slidegen.deck.slide import RenderedSlide, SlideRenderer
 from slidegen.deck.title import title_slide
 from slidegen.deck.values import Values
-from slidegen.diagnostics import Diagnostic, Log, Place
+from slidegen.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.figures.catalog import describe
 from slidegen.files import Reader
 from slidegen.lecture import edition
@@ -83,6 +84,8 @@ def _define_macros(tokens: Sequence[Token], header: Header, leaves: Leaves, log:
         rest, defined = tex.take_definitions(tex.without_markdown_escapes(node.tex) if escaped else node.tex)
         for name, body in defined.items():
             with log.catching(node.place):
+                if len(macros) >= limits.MACROS:
+                    raise Problem(f"more than {limits.MACROS} macros")
                 macros = macros | {name: leaves.values.in_tex(body)}
         leaves.formulas[node] = rest, macros
 
@@ -143,7 +146,8 @@ def compile_deck(
     scenarios: dict[str, Scenario | Diagnostic] = read_scenarios(header.scenarios, reader, lecture, log)
     names = {**scenarios, "params": header.params}
     r_functions = bayesrules_functions(calls)
-    if header.scenarios or not lecture.lower().endswith(".rmd"):
+    has_own_scenarios = "scenarios" in header.places and header.places["scenarios"].file == lecture
+    if has_own_scenarios or not lecture.lower().endswith(".rmd"):
         functions = {name: for_jinja(name, function) for name, function in (FUNCTIONS | r_functions).items()}
         for name in set(scenarios) & {*calls.table(), "params", "scenarios", "content"}:
             log.error(

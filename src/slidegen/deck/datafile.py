@@ -188,6 +188,8 @@ def read_column(data: bytes, column: Column, check: Callable[[float], None], log
         if len(cells) == limits.OBSERVATIONS:
             raise Problem(f"more than {limits.OBSERVATIONS} rows; give n and the mean instead", place)
         cells.append((line, row[index].strip() if index < len(row) else ""))
+    if not cells:
+        log.warning(Place(column.file, header_line), "there are no rows, so the scenario has no data yet")
     decimal = _decimal_mark([cell for cell in cells if not cell[1].endswith("e0")], column, delimiter)
     known = {cell: _value(cell, decimal) for cell in {cell for _, cell in cells}}
     values: list[float] = []

@@ -10,9 +10,9 @@ from slidegen import limits
 from slidegen.diagnostics import Log, Place, Problem
 from slidegen.files import LECTURE_SUFFIXES, Missing, Reader, decode, digest, page_folder
 
-_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]+:|//|#|$")
+_EXTERNAL = re.compile(r"(?i)(?!file:)[a-z][\w+.-]+:|//|#|$")
 _CSS_LINK = re.compile(
-    r"""/\*(?s:.*?)(?:\*/|\Z)|(?P<import>@import\s*(?:url\(\s*)?(?P<mark>["']?)(?P<sheet>[^"'()\n;]+)(?P=mark)(?:\s*\))?)"""
+    r"""/\*(?s:.*?)(?:\*/|\Z)|(?P<import>@import\s*(?:url\(\s*)?(?P<mark>["']?)(?P<sheet>(?<=["'])[^"'\n]+|[^"'()\n;]+)(?P=mark)(?:\s*\))?)"""
     r"""|url\(\s*(?:"(?P<double>[^"\n]*)"|'(?P<single>[^'\n]*)'|(?P<bare>[^()"'\n]*?))\s*\)"""
 )
 
@@ -30,15 +30,19 @@ def asset_name(name: str, data: bytes) -> str:
 
 
 def rewrite_css(css: str, new_link: Callable[[str, int, bool], str]) -> str:
-    """`new_link` gets a local link, its line counted from 0, and whether it is an @import. Comments go."""
+    """`new_link` gets each link, its line counted from 0, and whether it is an @import. Comments go."""
+
+    line = position = 0
 
     def replace(match: re.Match[str]) -> str:
+        nonlocal line, position
+        line, position = line + css.count("\n", position, match.start()), match.start()
         if match[0].startswith("/*"):
             return match[0] if match[0].startswith("/*!") else ""
         link = (match["sheet"] or match["double"] or match["single"] or match["bare"] or "").strip()
-        if is_external(link):
+        address = new_link(link, line, bool(match["import"]))
+        if address == link:
             return match[0]
-        address = new_link(link, css.count("\n", 0, match.start()), bool(match["import"]))
         return f"@import url({address})" if match["import"] else f"url({address})"
 
     return _CSS_LINK.sub(replace, css)
@@ -102,6 +106,9 @@ class Assets:
     ) -> str:
         def new_link(link: str, line: int, is_import: bool) -> str:
             place = Place(start.file, start.line + line)
+            if is_external(link):
+                self.links.setdefault(link[:300], place)
+                return link
             try:
                 hashed = self.publish(link, place)
             except Problem as problem:
@@ -111,10 +118,6 @@ class Assets:
                 return "data:,"
             return self.address(hashed) if prefix is None else prefix + hashed
 
-        for remote in re.finditer(r"https?://[^\s\"')]+", css):
-            self.links.setdefault(
-                remote[0], Place(start.file, start.line + css.count("\n", 0, remote.start()))
-            )
         return rewrite_css(css, new_link)
 
     def link(self, link: str, place: Place) -> str:

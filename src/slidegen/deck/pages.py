@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import FunctionLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import SandboxedEnvironment
 
-from slidegen.deck.links import asset_name, rewrite_css
+from slidegen.deck.links import asset_name, is_external, rewrite_css
 from slidegen.diagnostics import Place, Problem, located
 from slidegen.theme import Theme
 
@@ -52,6 +52,8 @@ class Pages:
 
     def _linked(self, name: str, files: dict[str, bytes]) -> str:
         def new_link(link: str, line: int, is_import: bool) -> str:
+            if is_external(link):
+                return link
             with located(Place(f"templates/{name}", line + 1)):
                 data = self.theme.read(posixpath.normpath(posixpath.join(posixpath.dirname(name), link)))
             files[f"assets/{asset_name(link, data)}"] = data

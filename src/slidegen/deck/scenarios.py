@@ -61,7 +61,7 @@ def _whole(name: str, value: float) -> int:
 
 def checked_summary(model: Model, n: float, key: str, value: float, sigma: float = math.nan) -> Data:
     """Data from `n` and one of `sum`, `y` or `mean`."""
-    count = _whole("n", n)
+    count = _whole("n", number("n", n))
     total = number(key, value) * count if key == "mean" else number(key, value)
     if model.counts and math.isclose(total, round(total), rel_tol=1e-12):
         total = round(total)

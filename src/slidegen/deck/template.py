@@ -156,7 +156,10 @@ class _Environment(Sandbox):
     def load(self, name: str) -> tuple[str, str, None]:
         # A comment in place of the header keeps Jinja's line numbers equal to the file's.
         skipped = delimiters.COMMENT + "\n" * (self.start.line - 1 if name == self.start.file else 0) + "#}"
-        return skipped + delimiters.mark_jinja(self.texts[name], self.objects, self.functions), name, None
+        marked = delimiters.mark_jinja(self.texts[name], self.objects, self.functions)
+        if marked.count(delimiters.VARIABLE) + marked.count(delimiters.BLOCK) > limits.TEMPLATE_TAGS:
+            raise TooMuch(f"more than {limits.TEMPLATE_TAGS} Jinja tags in one file", Place(name, 1))
+        return skipped + marked, name, None
 
     def descend(self, levels: int) -> None:
         self.spend(10)
@@ -223,6 +226,7 @@ class _Environment(Sandbox):
             return error
         if isinstance(error, TemplateSyntaxError):
             message = re.sub(r"unexpected char ('.') at \d+", r"unexpected \1", error.message or "")
+            message = re.sub(r"char '.ufdd.' at \d+", "start of a tag", message)
             hint = "; if these braces are TeX or code, drop the space after {{ or wrap them in {% raw %}"
             message = message.translate(delimiters.AS_TYPED) + hint * message.startswith(
                 ("unexpected", "expected")

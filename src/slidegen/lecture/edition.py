@@ -74,7 +74,10 @@ def apply_layouts(slides: Sequence[Slide], log: Log) -> list[Slide]:
                 log.error(template.place, unknown("earlier slide", template.value, named))
         elif layout and not slide.flag("layout"):
             slide = _inherit(slide, layout)
-        size += sum(len(node) + 10 if isinstance(node, str) else 50 for node in walk(slide.content))
+        own = sum(len(node) if isinstance(node, str) else 20 for node in walk(slide.content + slide.notes))
+        if own > limits.SLIDE_CHARS:
+            raise Problem(f"this slide has more than {limits.SLIDE_CHARS} characters; split it", slide.place)
+        size += own
         if size > limits.TEMPLATE_CHARS:
             raise Problem(f"with layouts, the slides pass {limits.TEMPLATE_CHARS} characters", slide.place)
         if slide.name:

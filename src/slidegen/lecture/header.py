@@ -13,7 +13,7 @@ from slidegen.lecture.syntax import PROPERTIES
 Settings = dict[str, Setting]
 
 SIZES = {"16:9": (1210, 681), "4:3": (908, 681), "16:10": (1090, 681)}
-_OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*(?:#.*)?\n)*(?:[\w.\"' -]+:|---|\.\.\.))")
+_OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*+(?:#.*+)?\n)*+(?:[\w.\"' -]+:|---|\.\.\.))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 # How deep a lecture's value is merged into the course's: a scenario key by key, the others name by name.
 _MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1}

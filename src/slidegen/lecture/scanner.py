@@ -39,7 +39,7 @@ _TOKEN = re.compile(
             r"(?P<display>`?(?:\$\$|(?<!\\)\\\[|\\begin\{(?P<environment>[A-Za-z]+\*?)\}))",
             r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator)\b.*\}[ \t]*$)",
             syntax.INLINE_CODE,
-            rf"(?P<parentheses>\\\((?P<inside>(?:[^\n]|{syntax.SOFT_BREAK}){{1,2000}}?)\\\))",
+            rf"(?P<parentheses>\\\((?P<inside>(?:(?!\\\().|{syntax.SOFT_BREAK}){{1,2000}}?)\\\))",
             r"(?P<escape>\\[\\$\[\]<`!.])",
             r"(?P<dollar>\$)",
             r"(?P<element><(?P<raw>(?i:script|style|pre|svg|textarea|math))(?=[\s>]))",

@@ -70,7 +70,7 @@ def _quantile(distribution: Distribution, p: float, lower_tail: bool = True, log
         return distribution.quantile(p if lower_tail else 1 - p)
     # 1 - p has lost the digits of so small a p.
     low = distribution.median
-    high = low + 1
+    high = low + max(abs(low), 1)
     while _beyond(distribution, high) > p:
         high += 4 * (high - low)
     found = boundary(lambda x: _beyond(distribution, x) > p, low, high)
@@ -94,6 +94,8 @@ def _function(name: str) -> Callable[..., Any]:
 
     def call(**given: Any) -> Any:
         of_family = {key: given.pop(key) for key in parameters if key in given}
+        if any(given[flag.name] not in (True, False) for flag in flags if flag.name in given):
+            raise Problem("lower.tail, log and log.p must be TRUE or FALSE")
         return vector(_evaluate(name, given.pop(point.name), of_family, given))
 
     # In R, ncp comes before the flags of some families, so a flag given by position is refused.

@@ -20,7 +20,9 @@ _CONSTANTS = {
     "pi": math.pi,
 }
 _PACKAGES = re.compile(r"^(base|stats|knitr|bayesrules|ggplot2|rmarkdown)::")
-_ASSIGNED = re.compile(r"([\w.]+)[\])]*\s*(?:<<?-|=(?!=)|[\[$]|%<>%)|(?:->|\bfor\s*\()\s*([\w.]+)")
+_ASSIGNED = re.compile(
+    r"(?<![\w.])([\w.]++)[\])]*+\s*+(?:<<?-|=(?!=)|[\[$]|%<>%)|(?:->|\bfor\s*\()\s*([\w.]+)"
+)
 _MOST_WORK = 5_000_000  # elements computed in one lecture
 
 
@@ -58,7 +60,7 @@ class Evaluator:
         self.lost.update(
             name for names in _ASSIGNED.findall(code) for name in names if name in self.variables
         )
-        self.lost.update(re.findall(r"([\w.]+)\s*(?:<<?-|=(?=\s*function))", code))
+        self.lost.update(re.findall(r"(?<![\w.])([\w.]++)\s*+(?:<<?-|=(?=\s*function))", code))
         if re.search(r"\b(source|load|assign|attach|rm)\s*\(", code):
             self.lost.update(self.variables)
 

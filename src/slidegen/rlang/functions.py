@@ -109,7 +109,7 @@ def _seq(from_: Any = None, to: Any = None, by: Any = None, length_out: Any = No
 
 def _sum(*values: Any, na_rm: bool = False) -> Any:
     items = numbers(_combine(*values))
-    if not all(map(math.isfinite, items)) or all(isinstance(item, int) for item in items):
+    if not sum(map(abs, items)) < math.inf or all(isinstance(item, int) for item in items):
         return vector([sum(items)])
     return math.fsum(items)
 

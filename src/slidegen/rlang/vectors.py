@@ -33,7 +33,7 @@ def single(name: str, value: Any) -> float:
 
 
 def check_length(length: float) -> None:
-    if not length <= limits.VECTOR:
+    if not abs(length) <= limits.VECTOR:
         raise Problem(f"a vector can hold at most {limits.VECTOR} values")
 
 

@@ -92,7 +92,7 @@ class _Build:
         )
         self.records = cache.load("records", self.output.key)
         self.settings_file = course.settings_file()
-        self.theme_key = theme_key(course.base)
+        self.theme_key = theme_key(None if course.lone else course.base / "templates")
         settings = self.tree.fingerprint(self.settings_file) if self.settings_file else ""
         self.key = digest(
             settings, self.theme_key, repr((options.run_code, options.overrides, bool(options.printer)))
@@ -109,7 +109,7 @@ class _Build:
             self.painter = Painter()
             self.stack.callback(self.painter.close)
         return Compiler(
-            self.tree, self.settings_file, self.theme_key, self.options, self.cache, self.painter, self.report
+            self.course, self.tree, self.theme_key, self.options, self.cache, self.painter, self.report
         )
 
     def seal(self, owner: str, *more: Any) -> str:
@@ -186,9 +186,8 @@ class _Build:
         for lecture in distinct_lectures(self.course, self.report):
             self.reuse(lecture) if self.is_fresh(lecture) else stale.append(lecture)
         with progress("Building", len(stale)) as advance:
-            for attempt in self.compiler.attempts(stale) if stale else ():
+            for attempt in self.compiler.attempts(stale, advance) if stale else ():
                 self.accept(attempt)
-                advance()
         for override in self.options.overrides:
             if override not in self.applied and not self.report.failed:
                 self.report.log.error(

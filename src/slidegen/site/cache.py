@@ -33,8 +33,8 @@ def program_key() -> str:
     return digest(sys.version, code, folder_digest(VENDOR, "stamp"), *sorted(installed))
 
 
-def theme_key(base: Path) -> str:
-    return digest(folder_digest(BUILT_IN, "*"), folder_digest(base / "templates", "**/*"))
+def theme_key(overrides: Path | None) -> str:
+    return digest(folder_digest(BUILT_IN, "*"), folder_digest(overrides, "**/*") if overrides else "")
 
 
 class Cache:

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from slidegen import lazy
@@ -17,13 +16,14 @@ from slidegen.figures.painter import Painter
 from slidegen.files import Reader, Tree, digest
 from slidegen.memo import remembering
 from slidegen.site.cache import Cache
+from slidegen.site.course import Course
 from slidegen.site.drawings import Drawings
 from slidegen.site.index import index_files
 from slidegen.site.lectures import CourseSettings
 from slidegen.site.options import Options
-from slidegen.site.report import Report
-from slidegen.theme import Theme
+from slidegen.site.report import Advance, Report
 
+BUG = "slidegen itself failed here; please report it with this lecture"
 _FIGURES_AHEAD = 100  # compiling runs this far ahead of drawing, which bounds the decks held in memory
 
 
@@ -41,16 +41,16 @@ class Attempt:
 
 
 @lru_cache(maxsize=1)
-def _pages(base: Path, root: Path, theme_key: str) -> Pages:
+def _pages(course: Course, theme_key: str) -> Pages:
     """The preview keeps its compiled templates from one save to the next."""
-    return Pages(Theme(Tree(base, root)))
+    return Pages(course.theme())
 
 
 class Compiler:
     def __init__(
         self,
+        course: Course,
         tree: Tree,
-        settings_file: str | None,
         theme_key: str,
         options: Options,
         cache: Cache,
@@ -58,8 +58,8 @@ class Compiler:
         report: Report,
     ) -> None:
         self.tree, self.options, self.cache, self.painter = tree, options, cache, painter
-        self.settings = CourseSettings(settings_file, tree)
-        self.pages = _pages(tree.base, tree.root, theme_key)
+        self.settings = CourseSettings(course.settings_file(), tree)
+        self.pages = _pages(course, theme_key)
         self.drawings = Drawings(cache, painter, report)
         self.edition = Edition(options.private, options.errors_in_place, options.run_code)
 
@@ -90,7 +90,8 @@ class Compiler:
         attempt = Attempt(lecture, Reader(self.tree))
         try:
             self._compile(attempt)
-        except Problem as problem:
+        except Exception as error:  # the other lectures, and the preview, must outlive even a bug
+            problem = error if isinstance(error, Problem) else Problem(f"{BUG}: {error!r}")
             attempt.log.add(problem.at(Place(lecture, 1)))
             attempt.deck = (
                 error_deck(lecture, attempt.reader, attempt.log) if self.options.edition == "draft" else None
@@ -99,8 +100,9 @@ class Compiler:
             lazy.before_import.clear()
         return attempt
 
-    def _finish(self, attempt: Attempt) -> Attempt:
+    def _finish(self, attempt: Attempt, advance: Advance) -> Attempt:
         deck, log = attempt.deck, attempt.log
+        advance(0 if attempt.figure_keys else 1)
         if deck is None:
             return attempt
         drawings: list[str | Diagnostic] = []
@@ -109,6 +111,7 @@ class Compiler:
                 drawings.append(self.drawings.collect(key).decode())
             except Problem as problem:
                 drawings.append(log.add(problem.at(use.place)))
+            advance(1 / len(deck.figures))
         if self.options.errors_in_place or not self.options.stops_at(log):
             with log.catching(Place(attempt.lecture, 1)):
                 printer = self.options.printer
@@ -118,15 +121,15 @@ class Compiler:
                 attempt.files = files
         return attempt
 
-    def attempts(self, lectures: Sequence[str]) -> Iterator[Attempt]:
+    def attempts(self, lectures: Sequence[str], advance: Advance) -> Iterator[Attempt]:
         """Later lectures compile while the figures of earlier ones are drawn."""
         waiting: deque[Attempt] = deque()
         for lecture in lectures:
             waiting.append(self._start(lecture))
             while sum(len(attempt.figure_keys) + 5 for attempt in waiting) > _FIGURES_AHEAD:
-                yield self._finish(waiting.popleft())
+                yield self._finish(waiting.popleft(), advance)
         while waiting:
-            yield self._finish(waiting.popleft())
+            yield self._finish(waiting.popleft(), advance)
 
     def index(self, cards: list[dict[str, Any]]) -> dict[str, bytes]:
         return index_files(cards, self.settings.header(), self.pages)

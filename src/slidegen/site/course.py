@@ -7,6 +7,7 @@ from pathlib import Path
 
 from slidegen.diagnostics import Place, Problem
 from slidegen.files import LECTURE_SUFFIXES, Tree
+from slidegen.theme import Theme
 
 
 def _is_private(name: str) -> bool:
@@ -35,6 +36,10 @@ class Course:
 
     def tree(self) -> Tree:
         return Tree(self.base, self.root)
+
+    def theme(self) -> Theme:
+        """A templates folder beside a lone lecture belongs to something else."""
+        return Theme(None if self.lone else self.tree())
 
     def whole(self) -> "Course":
         return self if self.lone else replace(self, chosen=None)

@@ -19,7 +19,6 @@ from slidegen.site.drawings import Drawings
 from slidegen.site.lectures import CourseSettings
 from slidegen.site.output import Output
 from slidegen.site.report import Report, progress
-from slidegen.theme import Theme
 
 
 def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
@@ -37,7 +36,7 @@ def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
 
 def write_figures(course: Course, kinds: Sequence[str]) -> Report:
     report, cache, tree = Report(), Cache(course.build / "cache"), course.tree()
-    settings, style = CourseSettings(course.settings_file(), tree), Theme(tree).figure_style
+    settings, style = CourseSettings(course.settings_file(), tree), course.theme().figure_style
     with cache.locked(), closing(Painter()) as painter:
         output = Output((course.build / "figures").resolve(), "figures", cache)
         drawings = Drawings(cache, painter, report)
@@ -67,7 +66,7 @@ def write_figures(course: Course, kinds: Sequence[str]) -> Report:
                         {path: drawings.collect(key) for path, key in keys.items()},
                         {"state": state, "kinds": wanted},
                     )
-                advance()
+                advance(1)
         lazy.before_import.clear()
         output.keep_only(owners_to_keep(course))
         output.close()

@@ -17,6 +17,11 @@ MANIFEST = ".slidegen-files"
 _SCRATCH = ".slidegen-partial"
 
 
+def _is_page(path: str) -> bool:
+    """Pages are written last and removed first, so that none is ever without the files it needs."""
+    return path.endswith(".html")
+
+
 class Output:
     def __init__(self, folder: Path, edition: str, cache: Cache, *, shared: bool = False) -> None:
         """A `shared` folder is one that the user named, and may hold their own files."""
@@ -98,9 +103,7 @@ class Output:
                 manifest.write(f"\n{json.dumps(entry)}\n")
             self._manifest = ""
             self._listed.update(files)
-        for path in sorted(
-            changed, key=lambda path: path.endswith(".html")
-        ):  # pages last: they need the rest
+        for path in sorted(changed, key=_is_page):
             write_whole(self.folder / path, files[path], self.folder / _SCRATCH)
             self._hashes[path] = hashes[path]
         self._stamps |= {path: [hashes[path], *(self._stamp(path) or ())] for path in files}
@@ -113,7 +116,7 @@ class Output:
         """Remove the files that no owner has any more."""
         kept = self.files()
         spellings = {path.casefold(): path for path in kept}
-        for path in self._listed - kept:
+        for path in sorted(self._listed - kept, key=_is_page, reverse=True):
             target, twin = self._inside(path), spellings.get(path.casefold())
             # Where letter case is ignored, a renamed lecture's old path is its new file.
             if target and target.is_file() and not (twin and self._stamp(twin) == self._stamp(path)):

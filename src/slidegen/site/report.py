@@ -13,6 +13,7 @@ from slidegen.diagnostics import Diagnostic, Log, Problem, counted
 from slidegen.files import Tree, decode
 
 _MOST_MOVES = 8
+Advance = Callable[[float], None]
 
 
 @dataclass
@@ -70,15 +71,15 @@ def describe(diagnostics: Iterable[Diagnostic], tree: Tree) -> Iterator[str]:
 
 
 @contextmanager
-def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
-    """Yields a function to call after each piece of work. The bar appears only once the work proves long."""
-    started, done = monotonic(), 0
+def progress(description: str, total: int) -> Iterator[Advance]:
+    """Yields a function to call with each bit of work done. The bar appears once the work proves long."""
+    started, done = monotonic(), 0.0
     bars: list[Any] = []
     with ExitStack() as stack:
 
-        def advance() -> None:
+        def advance(work: float) -> None:
             nonlocal done
-            done += 1
+            done += work
             if not bars and done < total and monotonic() - started > 1 and sys.stderr.isatty():
                 from rich.console import Console
                 from rich.progress import Progress
