@@ -15,7 +15,7 @@ window.slidegen = {};
         range.selectNode(child);
         bottom = Math.max(bottom, range.getBoundingClientRect().bottom);
       } else if (child.nodeType === Node.ELEMENT_NODE && child.getClientRects().length && !floats(child)) {
-        const wraps = child.matches(":is(div, p, center, span):not(.block, .katex)");
+        const wraps = child.matches(":is(div, p, center, span):not(.slide-block, .katex)");
         bottom = Math.max(bottom, child.getBoundingClientRect().bottom, wraps ? lowest(child) : -Infinity);
       }
     }

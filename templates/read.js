@@ -1,7 +1,7 @@
 // What scrolls sideways on a small screen must be reachable by keyboard too.
 (() => {
   function markScrollers() {
-    for (const element of document.querySelectorAll("pre, .block, table")) {
+    for (const element of document.querySelectorAll("pre, .slide-block, table")) {
       if (element.scrollWidth > element.clientWidth) element.tabIndex = 0;
       else element.removeAttribute("tabindex");
     }

@@ -36,7 +36,7 @@ def main() -> None:
         with browser.page(Path(folder, "build/site/gallery/index.html").as_uri()) as page:
             for index, (_, name) in enumerate(lines):
                 page.evaluate(f"Reveal.slide({index})")
-                save(Image.open(io.BytesIO(page.locator(".present .block").screenshot())), name, 760)
+                save(Image.open(io.BytesIO(page.locator(".present .slide-block").screenshot())), name, 760)
         sheet = Image.new("RGB", (2 * 1210 + 30, 2 * 681 + 30), "#c4cad3")
         with browser.page(Path(folder, "build/site/gamma-poisson/index.html").as_uri()) as page:
             for index, title in enumerate(SHOWCASE):

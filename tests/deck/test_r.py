@@ -116,6 +116,13 @@ def test_children_defaults_and_properties_after_a_chunk(course):
     assert blocks(slide) == ["## [1] 4"]
 
 
+def test_text_cannot_end_its_quotes_in_a_chunk(course):
+    slide = course.slide(
+        '---\nparams: {t: \'a", "b\'}\n---\n```{r echo=FALSE}\nlength(c("{{ params.t }}"))\n```'
+    )
+    assert blocks(slide) == ["## [1] 1"]
+
+
 def test_chunks_see_the_header(course):
     assert (
         words(course.slide(CALLS + "`r calls$posterior$mean`, `r {{ calls.prior.shape }} / 4`")) == "2.875, 3"

@@ -6,20 +6,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 from slidegen import limits
 from slidegen.bayes.scenario import Scenario
 from slidegen.deck import template, tex
 from slidegen.deck.bayesrules import bayesrules_functions
 from slidegen.deck.calls import Calls, for_jinja
-from slidegen.deck.knit import Knitter, Surroundings
+from slidegen.deck.knit import Knitter
 from slidegen.deck.leaves import FigureUse, Leaves, error_html
 from slidegen.deck.links import Assets, is_external
 from slidegen.deck.markup import Markup
 from slidegen.deck.pages import Pages
+from slidegen.deck.r_session import RSession
 from slidegen.deck.scenarios import read_scenarios
 from slidegen.deck.slide import RenderedSlide, SlideRenderer
-from slidegen.deck.title import title_slide
+from slidegen.deck.title import metadata, title_slide
 from slidegen.deck.values import Values
 from slidegen.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.figures.catalog import describe
@@ -61,12 +63,11 @@ def _style_sheets(header: Header, assets: Assets, log: Log) -> list[str]:
     for setting in header.css:
         with log.catching(setting.place):
             link = setting.text()
+            is_theme_name = link == "default" or (header.dialect == "xaringan" and "." not in link)
             if is_external(link):
                 sheets.append(link)
                 assets.links[link] = setting.place
-            elif link != "default" and (
-                "." in link or header.dialect != "xaringan"
-            ):  # not a xaringan theme's name
+            elif not is_theme_name:
                 sheets.append(assets.address(assets.publish(link, setting.place)))
     return sheets
 
@@ -94,10 +95,11 @@ def _without_empty_ends(slides: list[Slide], header: Header) -> list[Slide]:
     """A loop that writes a `---` each round leaves one too many. In xaringan, a blank slide is meant."""
     if header.dialect != "xaringan":
         for end in (-1, 0):
+            slide = slides[end] if slides else None
             if (
-                slides
-                and edition.is_blank(slides[end].content + slides[end].notes)
-                and not slides[end].properties
+                slide
+                and edition.is_blank(slide.content + slide.notes)
+                and not (slide.properties or slide.classes)
             ):
                 del slides[end]
     return slides
@@ -135,71 +137,77 @@ def error_deck(lecture: str, reader: Reader, log: Log) -> Deck:
     return Deck(Header(), [slide], Assets(lecture, reader, log))
 
 
-def compile_deck(
-    header: Header, body: Source, wanted: Edition, reader: Reader, pages: Pages, log: Log
-) -> Deck:
+def _through_jinja(
+    header: Header,
+    body: Source,
+    names: dict[str, Any],
+    calls: Calls,
+    values: Values,
+    reader: Reader,
+    log: Log,
+) -> Source:
     lecture = body.places[0].file
-    values, calls = Values(header.digits), Calls(header.digits)
-    assets = Assets(lecture, reader, log)
+    has_own_scenarios = "scenarios" in header.places and header.places["scenarios"].file == lecture
+    if lecture.lower().endswith(".rmd") and not has_own_scenarios:
+        return body
+    for name in header.scenarios.keys() & {*calls.table(), "params", "scenarios", "content"}:
+        log.error(header.scenarios[name].place, f"'{name}' already means something; rename the scenario")
+    from_r = {name: for_jinja(name, call) for name, call in (FUNCTIONS | bayesrules_functions(calls)).items()}
+    scenarios = {"scenarios": {name: names[name] for name in header.scenarios}}
+    return template.render(body, from_r | names | calls.table() | scenarios, values, reader, log)
+
+
+def _styled_classes(body: Source, assets: Assets, pages: Pages) -> set[str]:
+    inline = re.findall(r"(?s)<style.*?(?:</style>|\Z)", body.text)
+    css = "".join([assets.css_text, *map(pages.theme.text, ("theme.css", "custom.css")), *inline])
+    return set(re.findall(r"\.([A-Za-z_][\w-]*)", css))
+
+
+def compile_deck(
+    header: Header, body: Source, options: Edition, reader: Reader, pages: Pages, log: Log
+) -> Deck:
+    start = body.places[0]
+    values, calls, assets = Values(header.digits), Calls(header.digits), Assets(start.file, reader, log)
     leaves = Leaves(values, SIZES[header.ratio][0], partial(pages.render, "explore.html", assets.files), log)
 
-    scenarios: dict[str, Scenario | Diagnostic] = read_scenarios(header.scenarios, reader, lecture, log)
+    # Scenarios, then Jinja.
+    scenarios = read_scenarios(header.scenarios, reader, start.file, log)
     names = {**scenarios, "params": header.params}
-    r_functions = bayesrules_functions(calls)
-    has_own_scenarios = "scenarios" in header.places and header.places["scenarios"].file == lecture
-    if has_own_scenarios or not lecture.lower().endswith(".rmd"):
-        functions = {name: for_jinja(name, function) for name, function in (FUNCTIONS | r_functions).items()}
-        for name in set(scenarios) & {*calls.table(), "params", "scenarios", "content"}:
-            log.error(
-                header.scenarios[name].place,
-                f"'{name}' already means something in a lecture; rename the scenario",
-            )
-        body = template.render(
-            body, functions | names | calls.table() | {"scenarios": scenarios}, values, reader, log
-        )
+    body = _through_jinja(header, body, names, calls, values, reader, log)
 
-    metadata = {key: getattr(header, key) for key in ("title", "subtitle", "author", "institute", "date")}
-    knitter = Knitter(
-        Surroundings(lecture, r_functions, names | {"metadata": metadata}, wanted.run_code),
-        values,
-        reader,
-        log,
-    )
+    # Chunks. The title slide joins here, because a xaringan header may hold inline R.
     title = title_slide(header, values)
-    body = knitter.knit(Source.join([*title, body]), pages.theme.figure_style)
+    session = RSession(bayesrules_functions(calls), names | {"metadata": metadata(header)})
+    knitter = Knitter(start.file, session, values, reader, log)
+    body = knitter.knit(Source.join([*title, body]), pages.theme.figure_style, run_code=options.run_code)
 
+    # Tokens.
     sheets = _style_sheets(header, assets, log)
-    styled = (
-        assets.css_text
-        + pages.theme.text("theme.css")
-        + "".join(re.findall(r"(?s)<style.*?(?:</style>|\Z)", body.text))
-    )
-    tokens = scan(body, set(re.findall(r"\.([A-Za-z_][\w-]*)", styled)), log)
+    tokens = scan(body, _styled_classes(body, assets, pages), log)
     _define_macros(tokens, header, leaves, log)
 
+    # Slides, and this edition's share of them.
     slides = read_slides(tokens, values.plain, log)
     slides = slides[: bool(title)] + _without_empty_ends(slides[bool(title) :], header)
-    solutions = wanted.private or header.solutions
-    slides, left_out = edition.for_audience(
-        edition.apply_layouts(slides, log), notes=wanted.private, solutions=solutions
-    )
+    slides = edition.apply_layouts(slides, log)
+    solutions = options.private or header.solutions
+    slides, left_out = edition.for_audience(slides, notes=options.private, solutions=solutions)
     left_out["comment"] += sum(isinstance(token, Mark) and token.kind == "comment" for token in tokens)
 
-    markup = Markup(
-        values, {token.label: token.line for token in tokens if isinstance(token, Reference)}, log
-    )
-    renderer = SlideRenderer(body, markup, leaves, assets, log, solutions=solutions)
-    rendered = [renderer.render(slide) for slide in slides] or [RenderedSlide(body.places[0], "")]
-    footer = leaves.text_with_math(header.footer, header.places.get("footer", body.places[0]))
+    # HTML.
+    references = {token.label: token.line for token in tokens if isinstance(token, Reference)}
+    renderer = SlideRenderer(body, Markup(values, references, log), leaves, assets, log, solutions=solutions)
+    rendered = [renderer.render(slide) for slide in slides] or [RenderedSlide(start, "")]
+    footer = leaves.text_with_math(header.footer, header.places.get("footer", start))
     return Deck(
         header,
-        _with_errors(rendered, leaves, log) if wanted.errors_in_place else rendered,
+        _with_errors(rendered, leaves, log) if options.errors_in_place else rendered,
         assets,
         footer,
         sheets,
-        leaves.figures,
-        leaves.widgets > 0,
-        knitter.volatile,
-        left_out + renderer.left_out,
-        _facts(scenarios, header.digits),
+        figures=leaves.figures,
+        has_widgets=leaves.widgets > 0,
+        volatile=knitter.volatile,
+        left_out=left_out + renderer.left_out,
+        facts=_facts(scenarios, header.digits),
     )

@@ -81,7 +81,7 @@ class Markup:
             def aside(match: re.Match[str]) -> str:
                 value, _ = self.values[match]
                 tag = "p" if isinstance(value, Math) else "div"  # an author's CSS for p is meant for math too
-                html = f'<{tag} class="block">{match[0]}</{tag}>'
+                html = f'<{tag} class="slide-block">{match[0]}</{tag}>'
                 return set_aside(_Part(html, block=True)) if is_block(value) else match[0]
 
             return PLACEHOLDER.sub(aside, text)

@@ -5,7 +5,6 @@ import base64
 import io
 import json
 import pickle
-import re
 import sys
 import traceback
 from contextlib import redirect_stdout
@@ -71,7 +70,7 @@ def _run(code: str, name: str, scope: dict[str, Any], outputs: _Outputs) -> None
     from matplotlib import pyplot
 
     pyplot.show = lambda *_, **__: outputs.show()  # not the method: pyplot sets attributes on it
-    tree = ast.parse(re.sub(r"(?m)^([ \t]*)\{\{(.+)\}\}[ \t]*$", r"\1\2", code), name)
+    tree = ast.parse(code, name)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     exec(compile(tree, name, "exec"), scope)
     if isinstance(last, ast.Expr):  # as in a notebook, the last value is shown

@@ -23,6 +23,10 @@ def _as_source(text: str, place: Place, header: Header, values: Values) -> str:
     )
 
 
+def metadata(header: Header) -> dict[str, str]:
+    return {key: getattr(header, key) for key in _LEVELS}
+
+
 def title_slide(header: Header, values: Values) -> list[Source]:
     if not (header.title and header.seal):
         return []

@@ -137,6 +137,14 @@ class Values:
     def in_code(self, text: str) -> str:
         return PLACEHOLDER.sub(lambda match: self._code(self[match][0]), text)
 
+    def in_program(self, code: str) -> str:
+        """For R or Python that will run: text cannot end the quotes that the author put around it."""
+
+        def escaped(match: re.Match[str]) -> str:
+            return re.sub(r"""[\\"']""", r"\\\g<0>", self._code(self[match][0])).replace("\n", r"\n")
+
+        return PLACEHOLDER.sub(escaped, code)
+
     def errors_in(self, text: str) -> list[Diagnostic]:
         held = (self[match][0] for match in PLACEHOLDER.finditer(text))
         return [value for value in held if isinstance(value, Diagnostic)]

@@ -92,7 +92,7 @@ class _Drawing:
     def legend(self, top: float) -> float:
         """Draws it under `top`, in rows, and returns the height it took."""
         named = {trace.label: trace for plot in self.chart.plots for trace in plot.traces if trace.label}
-        size, handle = self.font * 0.95, 66 if self.width > 700 else 36
+        size, handle = self.font * 0.95, 66 if self.width > 700 and len(named) < 5 else 36
         rows: list[list[tuple[Trace, float]]] = [[]]
         for trace in named.values():
             width = handle + _text_width(trace.label, size) * 0.92 + 1.3 * size
