@@ -15,6 +15,11 @@ from helpers import CALLS, words
         ("{{ 'sd ' ~ calls.prior.sd }} {{ [1 / 3, 0.5] | join(' ') }}", "sd 0.866 0.333 0.5"),
         ("{{ Gamma(34.034215, 2).shape }} {{ Beta(1, 1).mode }}", "34.0342 any value from 0 to 1"),
         ("{{ dpois(2, lambda=3) }} {{ pnorm(1, lower_tail=false) }}", "0.224 0.159"),
+        (
+            "{% for s in scenarios %}{{ s | upper }} {{ s.prior }} {{ summary(s) is defined }}{% endfor %}",
+            "CALLS Gamma(12, 4) true",
+        ),
+        ("{{ Gamma(alpha=1, beta=1).prob(1, inf) }}", "0.368"),
         ("{{ calls.symbol }} ${{ calls.symbol }}$", "λ λ"),
         ("a\n{%- for i in [1, 2] -%}\n{{ i }}\n{%- endfor %}", "a12"),
         ("{% macro m(x) %}**{{ x }}**{% endmacro %}{{m(1 / 3)}}", "0.333"),

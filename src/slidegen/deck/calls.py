@@ -140,7 +140,10 @@ class Calls:
         }
 
 
-def _gamma(shape: float, rate: float | None = None, scale: float | None = None) -> Distribution:
-    if rate is None and scale is None:
+def _gamma(
+    shape: Any = None, rate: Any = None, scale: Any = None, *, alpha: Any = None, beta: Any = None
+) -> Distribution:
+    shape, rate = alpha if shape is None else shape, beta if rate is None else rate
+    if shape is None or (rate is None and scale is None):
         raise Problem("Gamma() needs a shape and a rate")
     return gamma(shape, rate, scale)

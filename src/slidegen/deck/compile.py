@@ -34,6 +34,8 @@ from slidegen.lecture.slides import Slide, read_slides
 from slidegen.lecture.source import Source
 from slidegen.rlang.functions import FUNCTIONS
 
+_TAKEN_NAMES = ("params", "scenarios", "content", "inf", "true", "false", "none", "loop", "self")
+
 
 @dataclass(frozen=True)
 class Edition:
@@ -150,7 +152,7 @@ def _through_jinja(
     has_own_scenarios = "scenarios" in header.places and header.places["scenarios"].file == lecture
     if lecture.lower().endswith(".rmd") and not has_own_scenarios:
         return body
-    for name in header.scenarios.keys() & {*calls.table(), "params", "scenarios", "content"}:
+    for name in header.scenarios.keys() & {*calls.table(), *_TAKEN_NAMES}:
         log.error(header.scenarios[name].place, f"'{name}' already means something; rename the scenario")
     from_r = {name: for_jinja(name, call) for name, call in (FUNCTIONS | bayesrules_functions(calls)).items()}
     scenarios = {"scenarios": {name: names[name] for name in header.scenarios}}

@@ -154,8 +154,5 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 if isinstance(obj, dict)
                 else [name for name in dir(obj) if name[0] != "_" and name not in _INTERNAL]
             )
-            hint = did_you_mean(attribute, known)
-            if isinstance(obj, str) and not hint:
-                hint = "; to loop over scenarios, write: for name, s in scenarios.items()"
-            return self.undefined(f"unknown name '{attribute}'{hint}")
+            return self.undefined(f"unknown name '{attribute}'{did_you_mean(attribute, known)}")
         return found

@@ -1,5 +1,6 @@
 """The Jinja pass. It keeps every line's origin, and carries on after an expression fails."""
 
+import math
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -122,7 +123,9 @@ class _Environment(Sandbox):
         ]
         self.functions = [name for name in names if name not in self.objects]
         self.globals |= {name: self.usable(value) for name, value in names.items()}
-        self.globals["content"] = Markup("{{content}}")
+        self.scenarios: Any = self.globals["scenarios"]
+        self.globals["scenarios"] = {_ScenarioName(name): item for name, item in self.scenarios.items()}
+        self.globals |= {"content": Markup("{{content}}"), "inf": math.inf}
         self.filters |= {
             "num": _with_digits,
             "join": self.joined,
@@ -193,6 +196,7 @@ class _Environment(Sandbox):
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         if not isinstance(function, Macro):
+            args = tuple(map(self.meant, args))
             for argument in (function, *args, *kwargs.values()):
                 _require(argument)
             kwargs = {
@@ -201,7 +205,11 @@ class _Environment(Sandbox):
             }
         return super().call(context, function, *args, **kwargs)
 
+    def meant(self, value: Any) -> Any:
+        return self.scenarios[value] if isinstance(value, _ScenarioName) else value
+
     def getattr(self, obj: Any, attribute: str) -> Any:
+        obj = obj if hasattr(str, attribute) else self.meant(obj)
         return (
             Tex(obj.symbol)
             if isinstance(obj, Scenario) and attribute == "symbol"
@@ -241,6 +249,10 @@ class _Environment(Sandbox):
 
 class _Data(str):
     """Text from the header. It is never taken for the author's markup, even if it reads the same."""
+
+
+class _ScenarioName(_Data):
+    """What `for s in scenarios` gives: it prints as the name, and serves as the scenario too."""
 
 
 def _with_origins(text: str, files: list[str], start: Place) -> Source:

@@ -66,14 +66,7 @@ class _Sampler:
         self.spec = spec
         self.style = style
         self.window = spec.xlim or union(
-            [
-                x_range(
-                    panel.curves,
-                    (*panel.at, *(panel.shade or ()), *dict(panel.lines).values()),
-                    small=len(spec.panels) > 1,
-                )
-                for panel in spec.panels
-            ]
+            [x_range(panel, small=len(spec.panels) > 1) for panel in spec.panels]
         )
         self.count = 130 if len(spec.panels) == 1 else 70
 

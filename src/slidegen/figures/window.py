@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from slidegen.bayes.distribution import Distribution
-from slidegen.figures.spec import Curve, Range
+from slidegen.figures.spec import Curve, Panel, Range
 
 _WIDEST = 20  # times the posterior's own width
 _TALLEST = 6  # times the posterior's own height
@@ -59,15 +59,18 @@ def _around_posterior(posterior: Distribution, curves: Sequence[Curve]) -> Range
     return window
 
 
-def x_range(curves: Sequence[Curve], marks: Sequence[float], *, small: bool) -> Range:
+def x_range(panel: Panel, *, small: bool) -> Range:
     """A `small` panel gives up more of the tails."""
+    curves = panel.curves
     posterior = posterior_of(curves)
     if posterior:
         low, high = _around_posterior(posterior, curves)
     else:
         low, high = union([span(curve.distribution, 0.01 if small else 0.001) for curve in curves])
     first, last = union([curve.distribution.support for curve in curves])
-    for mark in filter(math.isfinite, marks):
+    # The far end of shade=(2, 1000) means "and beyond", and must not squash the curve.
+    near = [end for end in panel.shade or () if abs(end - (low + high) / 2) < high - low]
+    for mark in (*panel.at, *near, *dict(panel.lines).values()):
         margin = 0.08 * _width(union([(low, high), (mark, mark)]))
         low, high = union(
             [(low, high), (min(mark, max(mark - margin, first)), max(mark, min(mark + margin, last)))]

@@ -68,7 +68,7 @@ _DIGIT = re.compile("[0-9\ufdd0]")  # a value from Jinja counts as a digit: ${{ 
 
 def _is_formula(inside: str, before: str, after: str) -> bool:
     """Whether the text between two dollar signs is math, and not what lies between two prices."""
-    if _DIGIT.match(after) and "\\" not in inside:
+    if _DIGIT.match(after) and "\\" not in inside and not inside.isalpha():
         return False
     if inside == inside.strip():
         # Not R's "df$x and df$y", nor "$5 or US$ 6".
