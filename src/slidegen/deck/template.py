@@ -123,7 +123,7 @@ class _Environment(Sandbox):
         ]
         self.functions = [name for name in names if name not in self.objects]
         self.globals |= {name: self.usable(value) for name, value in names.items()}
-        self.scenarios: Any = self.globals["scenarios"]
+        self.scenarios = self.usable(names["scenarios"])
         self.globals["scenarios"] = {_ScenarioName(name): item for name, item in self.scenarios.items()}
         self.globals |= {"content": Markup("{{content}}"), "inf": math.inf}
         self.filters |= {
