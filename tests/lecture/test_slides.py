@@ -16,6 +16,7 @@ from hypothesis import strategies as st
         ("Note: read chapter 5", ["Note: read chapter 5"]),
         ("Prior: Beta(1, 1)\nclass: center", ["Prior: Beta(1, 1) class: center"]),
         ("Name: Ada\n---\ncount: 12 calls", ["Name: Ada", "count: 12 calls"]),
+        ("a .solution [42]", ["a"]),
         ("use df.loc[1] here", ["use df.loc[1] here"]),
         ("a\n---\nexclude: true\nb\n---\nc", ["a", "c"]),
         ("a\n--\nexclude: true\nb\n--\nc", ["a c"]),
@@ -73,6 +74,8 @@ def test_notes_run_to_the_next_step(course):
         ("name: intro\n---\ntemplate: intor", 3, "did you mean 'intro'"),
         ("a\n---\nclass: soluton\n42", 3, "did you mean 'solution'"),
         ("a .solutions[42]", 1, "did you mean 'solution'"),
+        ("a\n.solution[in (0, 1] it is\n42]", 3, "closes nothing"),
+        ("# Answer\nclass: solution\n42", 2, "only on the first lines"),
         ("exclude: ture\nsecret", 1, "true or false"),
     ],
 )

@@ -47,6 +47,8 @@ _TOKEN = re.compile(
             rf"(?P<image>!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]*\]|{syntax.SOFT_BREAK}){{0,2000}}+)\]"
             rf"""\( ?{_ADDRESS}(?: (?P<quote>["'])(?P<title>[^\n]{{0,500}}?)(?P=quote))? ?\))""",
             r"""(?P<reference>^ {0,3}\[(?P<label>[^\]\n^]{1,200})\]: +\S*[/.]\S*(?: +["'(].*)?$)""",
+            r"(?P<misplaced>(?i:^ {0,3}(?:class:[\w ,-]{0,80}\bsolution\b[\w ,-]{0,80}|exclude: *true *)$))",
+            r"(?P<spaced>(?<!\w)\.solution +\[)",
             rf"(?P<classes>{_CLASSES}\[)",
             r"(?P<bracket>[\[\]])",
             r"(?P<content>\{\{content\}\})",
@@ -218,6 +220,14 @@ class _Scanner:
 
     def on_reference(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         yield Reference(match["label"].lower(), match[0])
+
+    # As text, these two slips would publish what they were meant to hide.
+    def on_misplaced(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        self.log.error(place, f"'{match[0].strip()}' works only on the first lines after --- or --")
+        yield match[0]
+
+    def on_spaced(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Open(("solution",), place)
 
     def on_classes(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         classes = tuple(match[0][1:-1].split("."))

@@ -50,6 +50,7 @@ class _SlideReader:
         self.notes = [_Frame(Open((), place))]
         self.stack = self.content
         self.stepped = False
+        self.closed_solution = False
 
     def checked(self, classes: Iterable[str], place: Place) -> tuple[str, ...]:
         names = tuple(SOLUTION if name.lower() == SOLUTION else name for name in classes)
@@ -98,13 +99,17 @@ class _SlideReader:
         elif found.key == "name":
             self.properties.setdefault(found.key, found)
 
-    def read_bracket(self, bracket: str) -> None:
+    def read_bracket(self, bracket: str, place: Place) -> None:
         frame = next((frame for frame in reversed(self.stack) if not frame.implied), self.stack[0])
         if bracket == "]" and not frame.brackets and frame is not self.stack[0]:
             while self.stack[-1] is not frame:
                 self.pop()
             self.pop()
+            self.closed_solution |= SOLUTION in frame.opener.classes
         else:
+            # The ] of an interval like (0, 1] ends a solution early, and the rest would be published.
+            if bracket == "]" and not frame.brackets and self.closed_solution and self.stack is self.content:
+                self.log.error(place, "this ] closes nothing; write each lone bracket on this slide as \\]")
             frame.brackets = max(frame.brackets + (1 if bracket == "[" else -1), 0)
             self.stack[-1].children.append(bracket)
 
@@ -115,7 +120,7 @@ class _SlideReader:
             case Open(classes, place):
                 self.push(Open(self.checked(classes, place), place))
             case Mark(kind="[" | "]"):
-                self.read_bracket(token.kind)
+                self.read_bracket(token.kind, token.place)
             case Mark(kind="notes"):
                 self.stack = self.notes
                 self.stack[-1].children.append("\n\n")
