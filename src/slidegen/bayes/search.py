@@ -1,4 +1,4 @@
-"""One-dimensional searches. scipy.optimize has them too, but takes longer to import than a build takes."""
+"""One-dimensional searches. scipy.optimize has them too, but is slow to import."""
 
 import math
 from collections.abc import Callable

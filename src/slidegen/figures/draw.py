@@ -1,6 +1,6 @@
 """Drawing a chart with matplotlib. One point is one pixel of the slide.
 
-Margins are worked out here, because matplotlib's automatic layouts take as long as the drawing does.
+Margins are worked out here, because matplotlib's automatic layouts add more than half to the time.
 """
 
 import io
