@@ -129,6 +129,16 @@ def test_chunks_see_the_header(course):
     )
 
 
+def test_only_sizes_lose_their_decimal_point(course):
+    course.write("p.svg", picture())
+    slide = course.slide("```{r, out.width=300, fig.cap='Rate 2.0'}\ninclude_graphics('p.svg')\n```")
+    assert (slide.img["style"], slide.img["alt"], words(slide.figcaption)) == (
+        "width:300px",
+        "Rate 2.0",
+        "Rate 2.0",
+    )
+
+
 def test_plots_take_labs_and_figure_options(course):
     course.write("p.svg", picture())
     code = "plot_gamma(12, 4) +\n  labs(x = expression(theta), title = 'Mine') + theme(text = element_text(size = 20))"

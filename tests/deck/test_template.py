@@ -19,6 +19,10 @@ from helpers import CALLS, words
             "{% for s in scenarios %}{{ s | upper }} {{ s.prior }} {{ summary(s) is defined }}{% endfor %}",
             "CALLS Gamma(12, 4) true",
         ),
+        (
+            "{% for name in scenarios %}{{ {'calls': 'found'}.get(name) }} {{ '{}!'.format(name) }}{% endfor %}",
+            "found calls!",
+        ),
         ("{{ Gamma(alpha=1, beta=1).prob(1, inf) }}", "0.368"),
         ("{{ calls.symbol }} ${{ calls.symbol }}$", "λ λ"),
         ("a\n{%- for i in [1, 2] -%}\n{{ i }}\n{%- endfor %}", "a12"),

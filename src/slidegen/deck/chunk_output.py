@@ -26,8 +26,12 @@ def printout(text: str, options: Options) -> list[Any]:
 def image(link: str, options: Options, *, drawn: bool = False) -> list[Any]:
     if options["fig.show"] == "hide":
         return []
-    given = {key: escape(str(value).removesuffix(".0")) for key, value in options.items() if value}
-    sizes = {side: given[f"out.{side}"] for side in ("width", "height") if f"out.{side}" in given}
+    given = {key: escape(str(value)) for key, value in options.items() if value}
+    sizes = {
+        side: given[f"out.{side}"].removesuffix(".0")
+        for side in ("width", "height")
+        if f"out.{side}" in given
+    }
     style = ";".join(f"{side}:{size}{'px' * size.isdigit()}" for side, size in sizes.items())
     alt = given.get("fig.alt") or given.get("fig.cap")
     tag = f'<img src="{escape(link)}" style="{style}"' + (f' alt="{alt}">' if alt else ">")

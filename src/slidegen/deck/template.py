@@ -4,7 +4,7 @@ import math
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError, nodes
 from jinja2.compiler import CodeGenerator, Frame
@@ -123,7 +123,7 @@ class _Environment(Sandbox):
         ]
         self.functions = [name for name in names if name not in self.objects]
         self.globals |= {name: self.usable(value) for name, value in names.items()}
-        self.scenarios = self.usable(names["scenarios"])
+        self.scenarios = cast(dict[str, Any], self.globals["scenarios"])
         self.globals["scenarios"] = {_ScenarioName(name): item for name, item in self.scenarios.items()}
         self.globals |= {"content": Markup("{{content}}"), "inf": math.inf}
         self.filters |= {
@@ -195,8 +195,9 @@ class _Environment(Sandbox):
         return super().call_binop(context, operator, left, right)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        if not isinstance(function, Macro):
+        if any(function is self.globals[name] for name in self.functions):  # to dict.get(), a name is a name
             args = tuple(map(self.meant, args))
+        if not isinstance(function, Macro):
             for argument in (function, *args, *kwargs.values()):
                 _require(argument)
             kwargs = {
