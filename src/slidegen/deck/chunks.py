@@ -48,7 +48,7 @@ Piece = Source | Chunk | Inline
 
 def without_highlights(code: str) -> str:
     """A line inside {{ }} is shown highlighted, and runs without the braces."""
-    return re.sub(r"(?m)^([ \t]*)\{\{(.+)\}\}[ \t]*$", r"\1\2", code)
+    return re.sub(r"(?m)^([^\S\n]*)\{\{(.+)\}\}[^\S\n]*$", r"\1\2", code)
 
 
 def _option(text: str) -> Expression | Unreadable:

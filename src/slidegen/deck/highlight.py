@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from slidegen.deck.chunks import without_highlights
 from slidegen.memo import remembered
 
 _PLAIN = ("", "output", "text", "txt", "plain")
@@ -15,8 +16,8 @@ def _without_marker(line: str, language: str) -> tuple[str, bool]:
         return line, False
     if line.rstrip().endswith("#<<"):
         return line.rstrip().removesuffix("#<<").rstrip(), True
-    if braces := re.fullmatch(r"(\s*)\{\{(.+)\}\}\s*", line):
-        return braces[1] + braces[2], True
+    if (bare := without_highlights(line)) != line:
+        return bare, True
     if re.match(r"\*(?!\*)", line) and language not in _STAR_IS_CODE:
         # The star takes the place of the first space of an indented line.
         return (" " if line.startswith("*  ") else "") + line[1:].removeprefix(
