@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 import unicodedata
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from slidegen import limits
@@ -39,6 +40,23 @@ def write_whole(path: Path, data: bytes, scratch: Path) -> None:
     except OSError as error:
         scratch.unlink(missing_ok=True)
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def files_under(top: Path, passed_over: Callable[[str], bool]) -> Iterator[Path]:
+    """At any depth, in order, and through links to folders: each folder once, by its real name if it can."""
+    seen: set[Path] = set()
+    waiting = [top]
+    for start in waiting:
+        if start != top and top.resolve().is_relative_to(start.resolve()):
+            continue  # a link back up
+        for parent, folders, names in os.walk(start):
+            if (real := Path(parent).resolve()) in seen:
+                folders.clear()
+                continue
+            seen.add(real)
+            folders[:] = sorted(name for name in folders if not passed_over(name))
+            waiting += [path for name in folders if (path := Path(parent, name)).is_symlink()]
+            yield from (Path(parent, name) for name in sorted(names) if not passed_over(name))
 
 
 def _composed(name: str) -> str:

@@ -4,10 +4,13 @@ After an edit to prose, every quantile and formula is found here, so scipy and K
 """
 
 import hashlib
+from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import fields, is_dataclass
 from functools import wraps
+from pathlib import PurePath
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
@@ -22,6 +25,42 @@ class _Memory(NamedTuple):
 _memory: ContextVar[_Memory | None] = ContextVar("memory", default=None)
 
 
+def _encode(value: Any, write: Callable[[bytes], None]) -> None:
+    kind = type(value)
+    write(b"<%b " % kind.__qualname__.encode())
+    parts: Any = ()
+    if isinstance(value, str | PurePath | bytes | array):
+        text = (
+            str(value).encode(errors="surrogatepass") if isinstance(value, str | PurePath) else bytes(value)
+        )
+        write(b"%d:%b" % (len(text), text))
+    elif isinstance(value, float):  # a subclass may say how it prints, which a label depends on
+        write(value.hex().encode())
+        parts = () if kind is float else [getattr(value, "digits", None)]
+    elif value is None or isinstance(value, int):
+        write(repr(value).encode())
+    elif isinstance(value, list | tuple | dict):
+        parts = value.items() if isinstance(value, dict) else value
+    elif isinstance(value, type):
+        parts = value.__module__, value.__qualname__
+    elif is_dataclass(value):
+        parts = [kind.__module__, *(getattr(value, item.name) for item in fields(value))]
+    elif kind.__module__ == "numpy" and not value.dtype.hasobject:
+        parts = str(value.dtype), value.shape, value.tobytes()
+    else:  # a repr may leave things out, as numpy's does
+        raise TypeError(f"a {kind.__name__} cannot be part of a cache key")
+    for part in parts:
+        _encode(part, write)
+    write(b">")
+
+
+def key_of(*values: Any) -> str:
+    """A hash of every part of the values, at any depth."""
+    hasher = hashlib.blake2b(digest_size=16)
+    _encode(values, hasher.update)
+    return hasher.hexdigest()
+
+
 @contextmanager
 def remembering(known: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Answer from `known` where possible. Yields the results that were used, to be kept for next time."""
@@ -34,15 +73,14 @@ def remembering(known: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """For a pure function whose arguments have a complete repr, and whose result survives JSON."""
+    """For a pure function whose arguments `key_of` takes, and whose result survives JSON."""
 
     @wraps(function)
     def recall(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         memory = _memory.get()
         if memory is None:
             return function(*args, **kwargs)
-        call = ascii((function.__module__, function.__qualname__, args, kwargs))
-        key = hashlib.blake2b(call.encode(), digest_size=12).hexdigest()
+        key = key_of(function.__module__, function.__qualname__, args, kwargs)
         if key not in memory.known:
             token = _memory.set(None)  # the thousands of steps inside a search are not worth keeping
             try:

@@ -1,4 +1,4 @@
-"""What a figure shows. A spec is cheap to make, and its repr is the figure's identity."""
+"""What a figure shows. A spec is cheap to make, and is the figure's identity in the cache."""
 
 from dataclasses import dataclass
 

@@ -9,14 +9,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from slidegen.files import digest, write_whole
+from slidegen.files import digest, files_under, write_whole
 from slidegen.theme import BUILT_IN, PACKAGE, VENDOR
 
 _CHECKSUM = len(digest(b""))
 
 
-def folder_digest(folder: Path, *patterns: str) -> str:
-    files = sorted(path for pattern in patterns for path in folder.glob(pattern) if path.is_file())
+def folder_digest(folder: Path, *except_for: Path) -> str:
+    left_out = tuple(f"{path}{os.sep}" for path in except_for)
+    found = files_under(folder, lambda name: name == "__pycache__")
+    files = [path for path in found if not str(path).startswith(left_out) and path.is_file()]
     return digest(
         *(part for path in files for part in (path.relative_to(folder).as_posix(), path.read_bytes()))
     )
@@ -29,12 +31,13 @@ def program_key() -> str:
     for folder in sys.path:
         with suppress(OSError):
             installed += [name for name in os.listdir(folder or os.devnull) if name.endswith("-info")]  # noqa: PTH208
-    code = folder_digest(PACKAGE, "*.py", "[!_]*/*.py", "*/models/*.py", "*/*.R")
-    return digest(sys.version, code, folder_digest(VENDOR, "stamp"), *sorted(installed))
+    # The stamp stands for all of the browser packages, and the theme has a key of its own.
+    code = folder_digest(PACKAGE, VENDOR, BUILT_IN)
+    return digest(sys.version, code, (VENDOR / "stamp").read_bytes(), *sorted(installed))
 
 
 def theme_key(overrides: Path | None) -> str:
-    return digest(folder_digest(BUILT_IN, "*"), folder_digest(overrides, "**/*") if overrides else "")
+    return digest(folder_digest(BUILT_IN), folder_digest(overrides) if overrides else "")
 
 
 class Cache:

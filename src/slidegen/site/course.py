@@ -1,12 +1,11 @@
 """What a PATH on the command line means: a course, some of its lectures, or a lone file."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slidegen.diagnostics import Place, Problem
-from slidegen.files import LECTURE_SUFFIXES, Tree
+from slidegen.files import LECTURE_SUFFIXES, Tree, files_under
 from slidegen.theme import Theme
 
 
@@ -16,11 +15,8 @@ def _is_private(name: str) -> bool:
 
 
 def _lectures_under(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_private(name) and name != "node_modules"]
-        for name in names:
-            if name.lower().endswith(LECTURE_SUFFIXES) and not _is_private(name):
-                yield Path(parent, name)
+    files = files_under(folder, lambda name: _is_private(name) or name == "node_modules")
+    return (path for path in files if path.name.lower().endswith(LECTURE_SUFFIXES))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from slidegen.diagnostics import Problem
 from slidegen.figures.painter import Job, Painter
 from slidegen.figures.sampling import sample
 from slidegen.figures.spec import Spec
-from slidegen.files import digest
+from slidegen.memo import key_of
 from slidegen.site.cache import Cache, program_key
 from slidegen.site.report import Report
 
@@ -19,7 +19,7 @@ class Drawings:
 
     def order(self, spec: Spec, style: dict[str, Any], kind: str) -> str:
         """Start drawing, unless the cache has it. Returns the key to collect it with."""
-        key = digest(program_key(), repr((spec, style, kind)))
+        key = key_of(program_key(), spec, style, kind)
         if key not in self._ordered and self.cache.get("figures", key) is None:
             try:
                 self._jobs[key] = self.painter.submit(sample(spec, style), kind)

@@ -11,7 +11,7 @@ from slidegen.diagnostics import Log, Place
 from slidegen.figures.painter import Painter
 from slidegen.figures.spec import Spec
 from slidegen.files import Reader, digest, page_folder
-from slidegen.memo import remembering
+from slidegen.memo import key_of, remembering
 from slidegen.site.build import distinct_lectures, owners_to_keep
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
@@ -51,7 +51,7 @@ def write_figures(course: Course, kinds: Sequence[str]) -> Report:
                 orders[lecture] = specs
         with progress("Drawing", len(orders)) as advance:
             for lecture, specs in orders.items():
-                owner, state = page_folder(lecture), digest(repr((specs, style)))
+                owner, state = page_folder(lecture), key_of(specs, style)
                 # Formats from an earlier run stay for as long as they are right.
                 card = output.entries.get(owner, {}).get("card", {})
                 wanted = sorted({*kinds, *(card["kinds"] if card.get("state") == state else ())})

@@ -1,6 +1,7 @@
 """What a model of the data must say about itself."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from slidegen.bayes.beta import Beta
@@ -23,6 +24,7 @@ def term(value: float) -> str:
     return f"({tex(value)})" if value < 0 else tex(value)
 
 
+@dataclass(frozen=True)
 class Model(ABC):
     name: ClassVar[str]  # with a prior typed as a formula
     conjugate_name: ClassVar[str]
@@ -32,9 +34,6 @@ class Model(ABC):
     outcomes: ClassVar[tuple[float, float]]  # the range of one observation
     counts: ClassVar[bool] = False  # whether an observation is a whole number
     observation: ClassVar[str]  # what one must be, for messages
-
-    def __repr__(self) -> str:
-        return self.name
 
     def allows(self, value: float) -> bool:
         low, high = self.outcomes
