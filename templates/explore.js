@@ -1,7 +1,7 @@
 // Connects each explore() widget's controls to its figure and numbers.
 (() => {
   const style = JSON.parse(document.currentScript.dataset.style);
-  const { asText, intervalText } = slidegen;
+  const { asText, locationText, intervalText } = slidegen;
   const widgets = new WeakMap();
   const allWidgets = () => [...document.querySelectorAll(".explore")];
 
@@ -42,7 +42,7 @@
       for (const role of ["prior", "posterior"]) {
         const { name, mean, sd, quantile } = state[role];
         shade = [quantile(0.025), quantile(0.975)];
-        Object.assign(numbers, { [role]: name, [`${role}.mean`]: asText(mean, settings.digits), [`${role}.sd`]: asText(sd, settings.digits), [`${role}.interval`]: intervalText(...shade, settings.digits) });
+        Object.assign(numbers, { [role]: name, [`${role}.mean`]: locationText(mean, state[role], settings.digits), [`${role}.sd`]: asText(sd, settings.digits), [`${role}.interval`]: intervalText(shade, state[role], settings.digits) });
       }
       for (const output of root.querySelectorAll("output")) output.value = numbers[output.name];
       const curves = ["posterior", "likelihood", "prior"].filter((role) => state[role] && isOn(role)).map((role) => ({ ...state[role], role }));

@@ -4,7 +4,9 @@
   const LARGE = 1e4; // past this, jStat's series are slow or stop early, and an expansion is exact enough
   const xlogy = (x, y) => (x === 0 ? 0 : x * log(y));
   const zScore = (p) => -Math.SQRT2 * jStat.erfcinv(2 * p);
-  const named = (family, ...parameters) => `${family}(${parameters.map((value) => slidegen.asText(value, 6)).join(", ")})`;
+  const { asText, locationText, parameterDigits } = slidegen;
+  const parameter = (value) => asText(value, parameterDigits(value));
+  const named = (family, ...parameters) => `${family}(${parameters.map(parameter).join(", ")})`;
 
   function logUnitGamma(shape, y) {
     if (shape < LARGE) return xlogy(shape - 1, y) - y - jStat.gammaln(shape);
@@ -73,7 +75,7 @@
   }
 
   const normal = (mean, sd) => ({
-    name: named("Normal", mean, sd),
+    name: `Normal(${locationText(mean, { sd, support: [] }, parameterDigits(mean))}, ${parameter(sd)})`,
     support: [-Infinity, Infinity],
     mean,
     sd,
@@ -192,12 +194,14 @@
       const i = indexBelow(below, p * area);
       return axis.x(grid[i] + ((grid[i + 1] - grid[i]) * (p * area - below[i])) / (below[i + 1] - below[i]));
     };
+    // Only Python can tell that a heavy tail has no mean or sd.
+    const moments = likelihood ? { mean, sd: sqrt(expected((x) => (x - mean) ** 2)) } : { mean: Number(table.mean), sd: Number(table.sd) };
     let sample; // equally likely values, for the predictive
     return {
       name: "",
       support,
-      mean,
-      sd: sqrt(expected((x) => (x - mean) ** 2)),
+      ...moments,
+      spread: min(moments.sd || Infinity, quantile(0.75) - quantile(0.25)),
       quantile,
       logPdf(x) {
         const t = min(max(axis.t(x), -25, table.t[0]), 25, table.t.at(-1));
@@ -207,8 +211,6 @@
         sample ??= Array.from({ length: 300 }, (_, i) => quantile((i + 0.5) / 300));
         return log(sample.reduce((sum, x) => sum + exp(logOf(x)), 0) / sample.length);
       },
-      // Only Python can tell that a heavy tail has no mean or sd.
-      ...(likelihood ? {} : { mean: Number(table.mean), sd: Number(table.sd) }),
     };
   }
 

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from slidegen.diagnostics import Problem
-from slidegen.printing import Precise, as_percent, as_tex, as_text
+from slidegen.printing import Parameter, as_percent, as_tex, as_text
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from slidegen.printing import Precise, as_percent, as_tex, as_text
         (5.79048e-5, "5.79 × 10⁻⁵"),
         (-0.0, "0"),
         (math.inf, "∞"),
-        (Precise(34.034215), "34.0342"),
+        (Parameter(34.034215341234), "34.0342"),
     ],
 )
 def test_numbers(value, text):

@@ -63,7 +63,8 @@ _TOKEN = re.compile(
 )
 # Operator -> how tightly it binds, from R's ?Syntax.
 _BINDING = {"=": 1, "<-": 2, "->": 3, "+": 6, "-": 6, "*": 7, "/": 7, "%%": 8, "%/%": 8, ":": 9, "^": 11}
-_BINDING |= dict.fromkeys(("<", ">", "<=", ">=", "==", "!="), 5)
+_COMPARISONS = ("<", ">", "<=", ">=", "==", "!=")
+_BINDING |= dict.fromkeys(_COMPARISONS, 5)
 _SIGN_BINDING = 10
 _RIGHT_TO_LEFT = ("=", "<-", "^")
 _KEYWORDS = ("function", "if", "else", "for", "while", "repeat")
@@ -73,6 +74,12 @@ _LONGEST_CHAIN = 200  # a + b + ... nests to the left, and whatever walks the tr
 
 def _call(function: str, *operands: Expression) -> Call:
     return Call(function, tuple(("", operand) for operand in operands))
+
+
+def chained_comparison(call: Call) -> Call | None:
+    """In a < b < c, the a < b. Mathematics reads the whole as a range, and R refuses it."""
+    first = call.operands[0] if call.function in _COMPARISONS else None
+    return first if isinstance(first, Call) and first.function in _COMPARISONS else None
 
 
 class _Parser:

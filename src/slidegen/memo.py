@@ -29,14 +29,14 @@ def _encode(value: Any, write: Callable[[bytes], None]) -> None:
     kind = type(value)
     write(b"<%b " % kind.__qualname__.encode())
     parts: Any = ()
-    if isinstance(value, str | PurePath | bytes | array):
-        text = (
-            str(value).encode(errors="surrogatepass") if isinstance(value, str | PurePath) else bytes(value)
-        )
-        write(b"%d:%b" % (len(text), text))
+    if isinstance(value, str | PurePath):
+        parts = [str(value).encode(errors="surrogatepass")]
+    elif isinstance(value, bytes | array):
+        data = bytes(value)
+        write(b"%d:%b" % (len(data), data))
     elif isinstance(value, float):  # a subclass may say how it prints, which a label depends on
         write(value.hex().encode())
-        parts = () if kind is float else [getattr(value, "digits", None)]
+        parts = [getattr(value, name) for name in getattr(kind, "__slots__", ())]
     elif value is None or isinstance(value, int):
         write(repr(value).encode())
     elif isinstance(value, list | tuple | dict):

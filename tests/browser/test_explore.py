@@ -9,8 +9,7 @@ from playwright.sync_api import expect
 
 from slidegen.bayes.data import Data
 from slidegen.deck.sliders import sliders_of
-from slidegen.figures.catalog import interval_text
-from slidegen.printing import as_text
+from slidegen.printing import as_range, as_text
 
 VAGUE = "{model: gamma-poisson, prior: {shape: 1.5, rate: 1}, data: {n: 5, mean: 2}}"
 SCENARIOS = [
@@ -20,6 +19,7 @@ SCENARIOS = [
     "{model: beta-binomial, prior: {alpha: 0.5, beta: 0.5}, data: {y: 3, n: 10}}",
     "{model: beta-binomial, prior: {alpha: 200, beta: 2}, data: {y: 3, n: 1000000}}",
     "{model: normal-normal, prior: {mean: -20, sd: 5}, data: {values: [15.8, 20.5], sigma: 5}}",
+    "{model: normal-normal, prior: {mean: 300, sd: 10}, data: {n: 100, mean: 299.852, sigma: 0.079}}",
     "{model: gamma-exponential, prior: {shape: 2, rate: 3}, data: [250, 400]}",
     "{model: binomial, prior: {pdf: e - exp(x)}, data: {y: 10, n: 50}}",
     "{model: binomial, prior: {pdf: '(x * (1 - x))^-0.5'}, data: {y: 1, n: 5}}",
@@ -201,9 +201,9 @@ def test_the_browser_agrees_with_python_over_every_range(course, view, setting):
             curve = curves[role]
             expected = [
                 str(curve),
-                as_text(curve.mean),
+                as_text(curve.reported("mean")),
                 as_text(curve.sd),
-                interval_text(*curve.interval(), 3),
+                as_range(curve.interval()),
             ]
             assert [
                 found["printed"][role + part] for part in ("", ".mean", ".sd", ".interval")

@@ -58,8 +58,12 @@ def test_the_curves_are_the_right_densities():
 def test_marks():
     assert chart_of(calls.plot(Gamma(2, 5), shade=(1, 1000))).xlim[1] < 3
     plot = chart_of(calls.plot(Gamma(2, 5), at=3, shade=(0.2, 0.5), mean=True)).plots[0]
-    assert [pin.label for pin in plot.pins] == ["f(3) = 2.29 × 10⁻⁵", "mean 0.4"]
-    assert (plot.shaded.x[0], plot.shaded.x[-1], plot.note) == (0.2, 0.5, "44.8% shaded")
+    assert [pin.label for pin in plot.traces[0].pins] == ["f(3) = 2.29 × 10⁻⁵", "mean 0.4"]
+    assert (plot.traces[0].shaded[0][0], plot.traces[0].shaded[0][-1], plot.note) == (
+        0.2,
+        0.5,
+        "44.8% shaded",
+    )
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from slidegen.deck.calls import Calls
 from slidegen.deck.r_session import RSession
 from slidegen.diagnostics import Problem
 from slidegen.expression import parse
-from slidegen.figures.catalog import Figure
+from slidegen.figures.spec import Figure
 from slidegen.rlang.console import Frame, printed
 
 WRITTEN = """dgamma(x = 1, shape = 2, rate = 5); dgamma(1, 2, scale = 5); dgamma(0, 0.5); dgamma(-1, 2); dgamma(1, sh = 2, log = TRUE)
@@ -23,7 +23,8 @@ sum(1:10); mean(c(6, 2, 2, 1)); length(1:4); sqrt(2); exp(1:3); log(100, 10); lo
 round(2.5); round(0.15, 1); round(0.25, 1); round(0.35, 1); round(2.675, 2); round(-1.5); round(1234.567, -2); round(pi, digits = 4)
 dpois(0:4, lambda = 3); dpois(0, 0); ppois(2, 3, lower.tail = FALSE); qpois(c(0, 0.5, 1), 3); dbinom(0:3, 3, 1); qbinom(0.5, 3, 0.5)
 pbinom(10, 50, 0.2); pnorm(-10); pnorm(10, lower.tail = FALSE); qnorm(1e-20, lower.tail = FALSE); qnorm(c(0.025, 0.5, 0.975)); pnorm(1, log.p = TRUE)
-dbeta(c(0, 0.5, 1), 1, 3); qbeta(0.9, 2, 5); pbeta(2, 1, 1); dt(0:2, 1); qt(0.975, df = 10); pt(-1, 3.5); dt(1, Inf); dexp(1); qexp(0.5, 2)"""
+dbeta(c(0, 0.5, 1), 1, 3); qbeta(0.9, 2, 5); pbeta(2, 1, 1); dt(0:2, 1); qt(0.975, df = 10); pt(-1, 3.5); dt(1, Inf); dexp(1); qexp(0.5, 2)
+qnorm(-1000, log.p=TRUE); qnorm(-800, 2, 3, FALSE, TRUE); qnorm(-1e-20, log.p=TRUE); log(0, 0.5); log(2, 1); log(2, 0); pnorm(9); pnorm(-50)"""
 
 
 def evaluate(code):
@@ -86,7 +87,7 @@ def test_code_and_results_take_turns(course):
         "y = 2\n(z <- y *\n 3)",
         "## [1] 6",
     ]
-    assert words(slide.select("p")[-1]) == "So 1.333333 and 22."
+    assert words(slide.select("p")[-1]) == "So 1.3333333 and 22."
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from helpers import CALLS, words
             "6, 2, 2, 1; 4 2.75",
         ),
         ("{{ 'sd ' ~ calls.prior.sd }} {{ [1 / 3, 0.5] | join(' ') }}", "sd 0.866 0.333 0.5"),
-        ("{{ Gamma(34.034215, 2).shape }} {{ Beta(1, 1).mode }}", "34.0342 any value from 0 to 1"),
+        ("{{ Gamma(34.034215, 2).shape }} {{ Beta(1, 1).mode }}", "34.034215 any value from 0 to 1"),
         ("{{ dpois(2, lambda=3) }} {{ pnorm(1, lower_tail=false) }}", "0.224 0.159"),
         (
             "{% for s in scenarios %}{{ s | upper }} {{ s.prior }} {{ summary(s) is defined }}{% endfor %}",

@@ -7,7 +7,7 @@ from slidegen.bayes.distribution import FromVariance, positive
 from slidegen.bayes.gamma import log_unit_gamma
 from slidegen.diagnostics import Problem
 from slidegen.lazy import Array, special
-from slidegen.printing import as_text
+from slidegen.printing import as_text, in_full
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class Beta(FromVariance):
     def from_moments(cls, mean: float, sd: float) -> "Beta":
         widest = math.sqrt(mean * (1 - mean))
         if sd >= widest:
-            message = f"a Beta with mean {as_text(mean, 6)} has an sd below {as_text(widest)}"
-            raise Problem(f"{message}, so {as_text(sd, 6)} cannot be reached", key="sd")
+            message = f"a Beta with mean {in_full(mean)} has an sd below {as_text(widest)}"
+            raise Problem(f"{message}, so {in_full(sd)} cannot be reached", key="sd")
         total = (widest / sd) ** 2 - 1
         return cls(mean * total, (1 - mean) * total)
 

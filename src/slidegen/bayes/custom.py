@@ -1,12 +1,13 @@
 """A prior typed as a formula, and what it becomes when multiplied by likelihoods."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from slidegen.bayes.distribution import Distribution, FromVariance, number
 from slidegen.bayes.formula import Formula
-from slidegen.bayes.quadrature import Stretch, Table
+from slidegen.bayes.quadrature import NoArea, Stretch, Table
 from slidegen.bayes.search import boundary, summit
 from slidegen.diagnostics import Problem
 from slidegen.lazy import Array, np
@@ -78,10 +79,10 @@ class Custom(FromVariance):
     @remembered
     def mean(self) -> float:
         with np.errstate(all="ignore"):
-            mean = self.median + self.table.moment(1, self.median)
+            mean = self.point(0.5) + self.table.moment(1, self.point(0.5))
         if math.isnan(mean):
             raise Problem("this distribution has no mean: both of its tails are too heavy")
-        return 0.0 if abs(mean) < 1e-10 * self._spread else mean
+        return 0.0 if abs(mean) < 1e-10 * self.middle_half else mean
 
     @property
     @remembered
@@ -89,21 +90,37 @@ class Custom(FromVariance):
         with np.errstate(all="ignore"):
             return self.table.moment(2, self.mean) if math.isfinite(self.mean) else math.inf
 
+    def log_average(self, log_factor: Callable[[Array], Array], low: float, high: float) -> float:
+        """The log of the integral of this density times a factor, from `low` to `high`."""
+        stretch = Stretch(max(low, self.low), min(high, self.high))
+        if stretch.low >= stretch.high:
+            return -math.inf
+        with np.errstate(all="ignore"):
+            try:
+                part = Table(lambda x: self.log_kernel(x) + log_factor(x), stretch, self.table.landmarks)
+            except NoArea:
+                return -math.inf
+        return part.log_area - self.log_area
+
     @remembered
     def reciprocal_moment(self, power: int) -> float:
         """E[X^-power], for a positive X."""
-        with np.errstate(all="ignore"):
-            try:
-                weighted = Table(
-                    lambda x: self.log_kernel(x) - power * np.log(x), self.table.stretch, self.table.landmarks
-                )
-            except Problem:
-                return math.inf
-        return math.exp(weighted.log_area - self.log_area)
+        try:
+            return math.exp(self.log_average(lambda x: -power * np.log(x), *self.support))
+        except Problem:
+            return math.inf
+
+    def mass(self, low: float, high: float) -> float:
+        found = super().mass(low, high)
+        # The table is right to a share of the whole, so a small part needs an integral of its own.
+        return found if found > 1e-4 else math.exp(self.log_average(np.zeros_like, low, high))
+
+    def can_fall(self, low: float, high: float) -> bool:
+        return self.log_average(np.zeros_like, low, high) > -math.inf
 
     @property
-    def _spread(self) -> float:
-        return self.quantile(0.75) - self.quantile(0.25)
+    def spread(self) -> float:
+        return min(super().spread, self.middle_half)  # a heavy tail can make the sd say little of the rest
 
     @property
     @remembered
@@ -114,13 +131,13 @@ class Custom(FromVariance):
             ends = zip(self.support, self.table.tails, strict=True)
             unbounded = [end for end, tail in ends if math.isfinite(end) and tail.decay < 1 - 1e-4]
             level = x[heights >= heights.max() - 1e-13]
-            if not unbounded and np.ptp(level) > 0.01 * self._spread:
+            if not unbounded and np.ptp(level) > 0.01 * self.middle_half:
                 between = heights[(level[0] <= x) & (x <= level[-1])]
-                if np.ptp(between) < 1e-9 and self.prob(level[0], level[-1]) > 0.01:
-                    first, last = (as_text(round(end, 9)) for end in level[[0, -1]].tolist())
+                if np.ptp(between) < 1e-9 and self.mass(level[0], level[-1]) > 0.01:
+                    first, last = (as_text(self.located(round(end, 9))) for end in level[[0, -1]].tolist())
                     return f"any value from {first} to {last}"
             modes = unbounded or self._highest_peaks(x, heights)
-        return modes[0] if len(modes) == 1 else " and ".join(map(as_text, modes))
+        return modes[0] if len(modes) == 1 else " and ".join(as_text(self.located(x)) for x in modes)
 
     def _highest_peaks(self, x: Array, heights: Array) -> list[float]:
         def height(point: float) -> float:
@@ -128,7 +145,7 @@ class Custom(FromVariance):
 
         # Each stretch near the top holds one candidate, however rounding roughens it.
         near = np.flatnonzero(heights >= heights.max() - 0.02)
-        step = 1e-5 * self._spread
+        step = 1e-5 * self.middle_half
         peaks = []
         for run in np.split(near, np.flatnonzero(np.diff(near) > 1) + 1)[:50]:
             best = run[np.argmax(heights[run])]
@@ -143,7 +160,7 @@ class Custom(FromVariance):
         top = max(peaks)[0]
         snaps = (*self.support, 0.0)
         return [
-            next((snap for snap in snaps if abs(peak - snap) < 1e-7 * self._spread), peak)
+            next((snap for snap in snaps if abs(peak - snap) < 1e-7 * self.middle_half), peak)
             for level, peak in peaks
             if level > top - 1e-8
         ]

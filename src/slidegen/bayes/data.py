@@ -1,23 +1,26 @@
 """Observed data, as the models need it."""
 
 import math
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from slidegen.diagnostics import Problem
-from slidegen.printing import Precise
+from slidegen.printing import Parameter, Typed, location
 
 
 @dataclass(frozen=True)
 class Data:
     n: int = 0
     sum: float = 0.0
-    listed: tuple[float, ...] | None = ()  # None when only a summary was given
+    listed: Sequence[float] | None = ()  # None when only a summary was given
     sigma: float = math.nan  # the known sd of one observation, in the Normal model
+    stated_mean: float | None = None
+    standard_error: float = math.inf  # of the mean, which prints as far as this needs
 
     @classmethod
     def of(cls, values: Sequence[float], sigma: float = math.nan) -> "Data":
-        return cls(len(values), Precise(math.fsum(values)), tuple(values), sigma)
+        return cls(len(values), Parameter(math.fsum(values)), array("d", values), sigma)
 
     @property
     def y(self) -> float:
@@ -27,10 +30,15 @@ class Data:
     def mean(self) -> float:
         if not self.n:
             raise Problem("this scenario has no data yet, so there is no sample mean")
-        return self.sum / self.n
+        mean = self.sum / self.n if self.stated_mean is None else self.stated_mean
+        return location(mean, self.standard_error, share=mean < 1)
+
+    @property
+    def observed(self) -> Sequence[float]:
+        if self.listed is None:
+            raise Problem("this needs the observations themselves, and the scenario gives only a summary")
+        return self.listed
 
     @property
     def values(self) -> list[float]:
-        if self.listed is None:
-            raise Problem("this needs the observations themselves, and the scenario gives only a summary")
-        return [Precise(value, 12) for value in self.listed]
+        return list(map(Typed, self.observed))

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
@@ -10,9 +11,10 @@ from slidegen.bayes.search import boundary
 from slidegen.diagnostics import Problem
 from slidegen.lazy import Array, np
 from slidegen.memo import remembered
-from slidegen.printing import Precise, as_tex, as_text
+from slidegen.printing import Typed, as_tex, as_text, in_full, location, parameter, uncertain
 
 _MOST_OUTCOMES = 1_000_000
+_NEARLY_SURE = 1 - 1e-6  # past this, what a probability lacks is found from the tails
 
 
 class About(NamedTuple):
@@ -21,6 +23,8 @@ class About(NamedTuple):
     role: str = ""
     symbol: str = "x"
     label: str = ""
+    scenario: str = ""
+    n: int = 0  # how many observations the scenario has
 
 
 class Interval(NamedTuple):
@@ -33,21 +37,21 @@ def number(name: str, value: Any, *, infinite: bool = False) -> float:
         raise Problem(f"{name} must be a number, not {value!r}", key=name)
     if not infinite and not -1e100 <= cast(float, value) <= 1e100:  # beyond this, a variance overflows
         raise Problem(f"{name} must be a finite number, at most 1e100 in size", key=name)
-    return float(value)
+    return value if isinstance(value, Typed) else float(value)
 
 
 def positive(name: str, value: Any) -> float:
-    if number(name, value) < 1e-100:
+    if (found := number(name, value)) < 1e-100:
         bound = "at least 1e-100" if value > 0 else "above 0"
-        raise Problem(f"{name} must be {bound}, not {as_text(value, 6)}", key=name)
-    return float(value)
+        raise Problem(f"{name} must be {bound}, not {in_full(value)}", key=name)
+    return found
 
 
 def probability(name: str, value: Any, *, ends: bool = False) -> float:
-    if not (0 < number(name, value) < 1 or (ends and value in (0, 1))):
+    if not (0 < (found := number(name, value)) < 1 or (ends and value in (0, 1))):
         hint = f"; for {value:g}% write {value / 100:g}" if 1 < value < 100 else ""
-        raise Problem(f"{name} must be between 0 and 1, not {as_text(value, 6)}{hint}", key=name)
-    return float(value)
+        raise Problem(f"{name} must be between 0 and 1, not {in_full(value)}{hint}", key=name)
+    return found
 
 
 @dataclass(frozen=True)
@@ -91,14 +95,14 @@ class Distribution(ABC):
 
     def _keep(self, **checked: float) -> None:
         for name, value in checked.items():
-            object.__setattr__(self, name, Precise(value))
+            object.__setattr__(self, name, parameter(value))
 
     def describing(self, about: About) -> Self:
         return replace(self, about=about)
 
     @property
     def parameters(self) -> dict[str, float]:
-        return {item.name: Precise(getattr(self, item.name)) for item in fields(self) if item.repr}
+        return {item.name: parameter(getattr(self, item.name)) for item in fields(self) if item.repr}
 
     def __str__(self) -> str:
         return f"{self.family}({', '.join(map(as_text, self.parameters.values()))})"
@@ -118,56 +122,115 @@ class Distribution(ABC):
         return result
 
     @remembered
+    def _height(self, x: float) -> float:
+        return float(self.density(x))
+
     def pdf(self, x: float) -> float:
         if self.discrete:
             raise Problem(f"{self} is discrete: use pmf(k), not pdf(x)")
-        return float(self.density(number("x", x, infinite=True)))
+        return self._height(number("x", x, infinite=True))
 
-    @remembered
     def pmf(self, k: float) -> float:
         if not self.discrete:
             raise Problem(f"{self} is continuous: use pdf(x), not pmf(k)")
-        return float(self.density(number("k", k, infinite=True)))
+        mass = self._height(number("k", k, infinite=True))
+        return mass if 0 < mass < _NEARLY_SURE else self.prob(k, k)
 
-    @remembered
-    def cdf(self, x: float) -> float:
+    def mass_below(self, x: float) -> float:
+        """P(X <= x), as a bare number."""
         low, high = self.support
-        if number("x", x, infinite=True) >= high:
+        if x >= high:
             return 1.0
         if x < low or x == -math.inf:
             return 0.0
         return float(self.below(float(math.floor(x) if self.discrete else x)))
 
+    def mass(self, low: float, high: float) -> float:
+        """P(low <= X <= high), as a bare number."""
+        start = math.ceil(low) - 1 if self.discrete and math.isfinite(low) else low
+        if (before := self.mass_below(start)) < 0.5:
+            return self.mass_below(high) - before
+        end = math.floor(high) if self.discrete and math.isfinite(high) else high
+        beyond = [0.0 if x >= self.support[1] else float(self.above(float(x))) for x in (start, end)]
+        return beyond[0] - beyond[1]
+
+    def can_fall(self, low: float, high: float) -> bool:
+        """Whether the range has any mass at all, be it too little for a double."""
+        low, high = max(low, self.support[0]), min(high, self.support[1])
+        if not self.discrete:
+            return low < high
+        if low == math.inf or high < math.ceil(low):
+            return False
+        with np.errstate(all="ignore"):
+            return bool(self.log_density(np.float64(math.ceil(low))) > -math.inf)
+
     @remembered
+    def _inside_and_outside(self, low: float, high: float) -> tuple[float, float, bool]:
+        """The mass in the range and out of it, and whether one of them is truly 0."""
+        inside = self.mass(low, high)
+        if inside < _NEARLY_SURE:
+            return inside, 1 - inside, not (inside or self.can_fall(low, high))
+        if self.discrete:  # the ends belong to the range
+            low, high = math.nextafter(low, -math.inf), math.nextafter(high, math.inf)
+        sides = (-math.inf, low), (high, math.inf)
+        outside = sum(self.mass(*side) for side in sides)
+        return 1 - outside, outside, not (outside or any(self.can_fall(*side) for side in sides))
+
+    def prob(self, low: float = -math.inf, high: float = math.inf) -> float:
+        """P(low <= X <= high)."""
+        if number("low", low, infinite=True) > number("high", high, infinite=True):
+            raise Problem(f"prob({low:g}, {high:g}) has its ends the wrong way round")
+        inside, outside, is_sure = self._inside_and_outside(float(low), float(high))
+        return float(inside) if is_sure else uncertain(inside, outside)
+
+    def cdf(self, x: float) -> float:
+        return self.prob(-math.inf, number("x", x, infinite=True))
+
+    @remembered
+    def point(self, p: float) -> float:
+        """A quantile, as a bare number."""
+        return float(self.support[int(p)] if p in (0, 1) else self.inverse(p))
+
+    @property
+    def middle_half(self) -> float:
+        return self.point(0.75) - self.point(0.25)
+
+    @property
+    def spread(self) -> float:
+        """What says how far a location must be printed: the sd, where there is one."""
+        with suppress(Problem):
+            if math.isfinite(self.sd):
+                return self.sd
+        return self.middle_half
+
+    def located(self, value: float, spread: float = math.inf) -> float:
+        """A point of this distribution, to be printed as far as its spread needs, or a smaller `spread`."""
+        return location(value, min(spread or math.inf, self.spread), share=self.support[1] == 1)
+
+    def reported(self, name: str) -> Any:
+        """An attribute, fit to print. The mean and mode are bare in each family, for its own arithmetic."""
+        value = getattr(self, name)
+        return self.located(value) if name in ("mean", "mode") and isinstance(value, float) else value
+
     def quantile(self, p: float) -> float:
-        if probability("p", p, ends=True) in (0, 1):
-            return self.support[int(p)]
-        return float(self.inverse(p))
+        return self.located(self.point(float(probability("p", p, ends=True))))
 
     @property
     def median(self) -> float:
         return self.quantile(0.5)
 
-    @remembered
-    def prob(self, low: float = -math.inf, high: float = math.inf) -> float:
-        """P(low <= X <= high)."""
-        if number("low", low, infinite=True) > number("high", high, infinite=True):
-            raise Problem(f"prob({low:g}, {high:g}) has its ends the wrong way round")
-        start = math.ceil(low) - 1 if self.discrete and math.isfinite(low) else low
-        if self.cdf(start) < 0.5:
-            return self.cdf(high) - self.cdf(start)
-        end = math.floor(high) if self.discrete and math.isfinite(high) else high
-        beyond = [0.0 if x >= self.support[1] else float(self.above(float(x))) for x in (start, end)]
-        return beyond[0] - beyond[1]
+    def _between(self, low: float, high: float) -> Interval:
+        # The last digit of each end is then at most a twentieth of the width.
+        return Interval(*(self.located(end, (high - low) / 2) for end in (low, high)))
 
     def interval(self, level: float = 0.95) -> Interval:
         """The interval with equal tails."""
         tail = (1 - probability("level", level)) / 2
-        return Interval(self.quantile(tail), self.quantile(1 - tail))
+        return self._between(self.point(tail), self.point(1 - tail))
 
     def hdi(self, level: float = 0.95) -> Interval:
         """The interval of highest density."""
-        return Interval(*self._densest(probability("level", level)))
+        return self._between(*self._densest(probability("level", level)))
 
     @remembered
     def _densest(self, level: float) -> tuple[float, float]:
@@ -176,7 +239,7 @@ class Distribution(ABC):
         spare = 1 - level
 
         def ends(tail: float) -> tuple[float, float]:
-            return self.quantile(tail), self.quantile(1.0 if tail >= spare else min(tail + level, 1.0))
+            return self.point(tail), self.point(1.0 if tail >= spare else min(tail + level, 1.0))
 
         def rises(tail: float) -> bool:
             left, right = self.density(ends(tail))
@@ -198,7 +261,7 @@ class Distribution(ABC):
 
     def _likeliest(self, level: float) -> tuple[float, float]:
         tail = (1 - level) * 1e-3
-        first, last = self.quantile(tail), self.quantile(1 - tail)
+        first, last = self.point(tail), self.point(1 - tail)
         if last - first > _MOST_OUTCOMES:
             raise Problem(f"{self} is too wide for hdi(); use interval()")
         outcomes = np.arange(first, last + 1)
@@ -225,11 +288,11 @@ class FromVariance(Distribution):
     def _search(self, p: float) -> float:
         target = p * (1 - 1e-13) if self.discrete else p  # a cdf that is exactly p may round below it
         low, high = max(self.support[0], -1.0), 1.0
-        while low > self.support[0] and self.cdf(low) >= target:
+        while low > self.support[0] and self.mass_below(low) >= target:
             low *= 4
-        while high < 1e300 and self.cdf(high) < target:
+        while high < 1e300 and self.mass_below(high) < target:
             high *= 4
-        if self.cdf(low) >= target:
+        if self.mass_below(low) >= target:
             return low
-        found = boundary(lambda x: self.cdf(x) < target, low, high)
+        found = boundary(lambda x: self.mass_below(x) < target, low, high)
         return float(round(found)) if self.discrete else found

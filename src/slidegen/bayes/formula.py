@@ -16,9 +16,9 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.gamma import Gamma
 from slidegen.bayes.normal import Normal
 from slidegen.diagnostics import Problem, did_you_mean, unknown
-from slidegen.expression import Call, Constant, Expression, Name, Unreadable, parse
+from slidegen.expression import Call, Constant, Expression, Name, Unreadable, chained_comparison, parse
 from slidegen.lazy import Array, np, special
-from slidegen.printing import as_tex
+from slidegen.printing import Typed, as_tex
 
 
 class Logged(NamedTuple):
@@ -164,11 +164,14 @@ def _check(node: Expression, variable: str) -> None:
             raise Problem(f"{node.function}() takes {wanted} argument(s) here, without names", key="pdf")
 
 
-def _tex(node: Expression, symbol: str, variable: str) -> str:
+def _tex(node: Expression, symbol: str, unknown: str) -> str:
     if isinstance(node, Constant):
-        return as_tex(float(node.value), 12)
+        return as_tex(Typed(float(node.value)))
     if isinstance(node, Name):
-        return symbol if node.name in ("x", variable) else {"pi": r"\pi"}.get(node.name, node.name)
+        if node.name in ("x", unknown):
+            return symbol
+        letter = {"pi": r"\pi"}.get(node.name, node.name)
+        return as_tex(_CONSTANTS[node.name], 6) if letter == symbol else letter  # one letter, one meaning
     # A fraction bar or an exponent groups by itself.
     bare = [
         item.operands[0]
@@ -176,7 +179,7 @@ def _tex(node: Expression, symbol: str, variable: str) -> str:
         else item
         for index, item in enumerate(node.operands)
     ]
-    parts = [_tex(item, symbol, variable) for item in bare]
+    parts = [_tex(item, symbol, unknown) for item in bare]
     if node.function in _TEX:
         return _TEX[node.function].format(*parts)
     if node.function.isalpha():
@@ -202,6 +205,11 @@ class Formula:
             _check(node, self.variable)
         return tree
 
+    @cached_property
+    def _unknown(self) -> str:
+        """Beside x, pi is the constant, even where the scenario's symbol is π."""
+        return "x" if self.variable in _CONSTANTS and Name("x") in _walk(self.tree) else self.variable
+
     @property
     def landmarks(self) -> list[float]:
         """The numbers in the formula. Kinks, jumps and spikes usually sit on one."""
@@ -215,17 +223,20 @@ class Formula:
             and not self.tree.function.isalpha()
             and self.tree.function not in "*/^("
         )
-        return _tex(Call("(", (("", self.tree),)) if is_sum else self.tree, symbol, self.variable)
+        return _tex(Call("(", (("", self.tree),)) if is_sum else self.tree, symbol, self._unknown)
 
     def __call__(self, x: Array) -> Logged:
         variable = Logged(x, np.log(np.abs(x)))
 
         def evaluate(node: Expression) -> Logged:
+            if isinstance(node, Call) and (first := chained_comparison(node)):
+                second = Call(node.function, (first.arguments[1], node.arguments[1]))
+                return _multiply(evaluate(first), evaluate(second))
             if isinstance(node, Call):
                 return _OPERATIONS[node.function, len(node.arguments)](*map(evaluate, node.operands))
             if isinstance(node, Constant):
                 return _plain(node.value)
-            return variable if node.name in ("x", self.variable) else _plain(_CONSTANTS[node.name])
+            return variable if node.name in ("x", self._unknown) else _plain(_CONSTANTS[node.name])
 
         value, log = evaluate(self.tree)
         return Logged(np.broadcast_to(value, np.shape(x)), np.broadcast_to(log, np.shape(x)))

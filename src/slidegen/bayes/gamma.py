@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from slidegen.bayes.distribution import FromVariance, positive
 from slidegen.lazy import Array, np, special
-from slidegen.printing import Precise
+from slidegen.printing import Parameter
 
 
 def log_unit_gamma(shape: float, y: Array) -> Array:
@@ -44,7 +44,7 @@ class Gamma(FromVariance):
 
     @property
     def scale(self) -> float:
-        return Precise(1 / self.rate)
+        return Parameter(1 / self.rate)
 
     @property
     def mean(self) -> float:

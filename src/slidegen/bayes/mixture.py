@@ -55,7 +55,7 @@ class Mixture(FromVariance):
     @property
     @remembered
     def mode(self) -> float | str:
-        points = np.linspace(self.quantile(1e-4), self.quantile(0.99), 400)
+        points = np.linspace(self.point(1e-4), self.point(0.99), 400)
         points = np.unique(np.append(np.round(points) if self.discrete else points, self.support[0]))
         heights = self.density(points)
         best = int(np.argmax(heights))
@@ -96,3 +96,23 @@ class Mixture(FromVariance):
     def below(self, x: Array) -> Array:
         parameters, weights = self._weighted_parameters
         return min(float(weights @ self.model.observe_below(x, parameters, self.noise)), 1.0)
+
+    def mass(self, low: float, high: float) -> float:
+        found = super().mass(low, high)
+        low, high = max(low, self.support[0]), min(high, self.support[1])
+        if found > 1e-4 or low > high or low == math.inf or high == -math.inf:
+            return found
+        if self.discrete:
+            low, high = math.ceil(low) - 1, math.floor(high) if math.isfinite(high) else high
+
+        def log_chance(parameter: Array) -> Array:
+            before, until = (self.model.observe_below(y, parameter, self.noise) for y in (low, high))
+            after, beyond = (self.model.observe_above(y, parameter, self.noise) for y in (low, high))
+            return np.log(np.maximum(np.where(before < 0.5, until - before, after - beyond), 0))
+
+        # A far tail comes from parameters that are themselves far out, where the sum above has few points.
+        return math.exp(self.posterior.log_average(log_chance, -math.inf, math.inf))
+
+    def can_fall(self, low: float, high: float) -> bool:
+        low, high = max(low, self.support[0]), min(high, self.support[1])
+        return low < math.inf and math.ceil(low) <= high if self.discrete else low < high

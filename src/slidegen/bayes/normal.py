@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from slidegen.bayes.distribution import Distribution, number, positive
 from slidegen.lazy import Array, special
+from slidegen.printing import parameter
 
 
 @dataclass(frozen=True)
@@ -16,13 +17,17 @@ class Normal(Distribution):
     support = (-math.inf, math.inf)
 
     def __post_init__(self) -> None:
-        # Plain floats: on a slide these are summaries, and round like any other mean and sd.
+        # Not kept as parameters: on a slide these are summaries, and round like any other mean and sd.
         object.__setattr__(self, "mean", number("mean", self.mean))
         object.__setattr__(self, "sd", positive("sd", self.sd))
 
     @classmethod
     def from_moments(cls, mean: float, sd: float) -> "Normal":
         return cls(mean, sd)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        return {"mean": self.located(parameter(self.mean)), "sd": parameter(self.sd)}
 
     @property
     def var(self) -> float:

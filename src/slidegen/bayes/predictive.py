@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from slidegen.bayes.beta import Beta
 from slidegen.bayes.distribution import FromVariance
 from slidegen.lazy import Array, np, special
-from slidegen.printing import Precise
+from slidegen.printing import Parameter
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,9 @@ class Bernoulli(FromVariance):
     def below(self, x: Array) -> Array:
         return np.where(x < 1, 1 - self.p, 1.0)
 
+    def above(self, x: Array) -> Array:
+        return np.where(x < 1, self.p, 0.0)
+
 
 @dataclass(frozen=True)
 class NegativeBinomial(FromVariance):
@@ -54,11 +57,11 @@ class NegativeBinomial(FromVariance):
 
     @property
     def size(self) -> float:
-        return Precise(self.shape)
+        return Parameter(self.shape)
 
     @property
     def p(self) -> float:
-        return Precise(self.rate / (self.rate + 1))
+        return Parameter(self.rate / (self.rate + 1))
 
     @property
     def parameters(self) -> dict[str, float]:

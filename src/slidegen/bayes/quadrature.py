@@ -20,6 +20,10 @@ _TOLERANCE = 1e-11
 _MOST_PANELS = 50_000
 
 
+class NoArea(Problem):
+    """The density is 0 on the whole of the range."""
+
+
 @dataclass(frozen=True)
 class Stretch:
     """A change of variable from t, on the whole line, to x in the support. templates/models.js has it too."""
@@ -152,7 +156,7 @@ class Table:
             halves = np.logaddexp(left, right)
             total = np.logaddexp(settled, np.logaddexp.reduce(halves))
             if total == -math.inf:
-                raise Problem("the formula is 0 wherever the parameter could be", key="pdf")
+                raise NoArea("the formula is 0 wherever the parameter could be", key="pdf")
             share = np.exp(halves - total)
             error = np.abs(np.exp(whole - total) - share)
             # A huge logarithm has few digits left after the point, and halving cannot bring them back.

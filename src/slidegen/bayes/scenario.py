@@ -30,7 +30,7 @@ class Scenario:
         return self.letter or self.model.symbol
 
     def _as(self, role: str, distribution: Distribution) -> Distribution:
-        return distribution.describing(About(role, self.symbol, self.label))
+        return distribution.describing(About(role, self.symbol, self.label, self.name, self.data.n))
 
     @cached_property
     def prior(self) -> Distribution:
@@ -58,7 +58,7 @@ class Scenario:
             found: Distribution = Mixture(self.model, posterior, Data(sigma=self.data.sigma))
         else:
             found = self.model.predictive(posterior, self.data)
-        return found.describing(About("predictive", "y", "next observation"))
+        return found.describing(About("predictive", "y", "next observation", self.name))
 
     @property
     def log_evidence(self) -> float:
@@ -69,7 +69,7 @@ class Scenario:
 
     def after(self, count: int) -> "Scenario":
         """The same scenario with only its first `count` observations."""
-        return replace(self, data=Data.of(self.data.values[:count], self.data.sigma))
+        return replace(self, data=Data.of(self.data.observed[:count], self.data.sigma))
 
 
 @remembered

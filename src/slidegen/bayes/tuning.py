@@ -11,7 +11,7 @@ from slidegen.bayes.normal import Normal
 from slidegen.bayes.search import boundary, summit
 from slidegen.diagnostics import Problem
 from slidegen.memo import remembered
-from slidegen.printing import as_percent, as_text
+from slidegen.printing import as_percent, in_full
 
 Pair = tuple[float, float]
 
@@ -20,7 +20,7 @@ def _check_inside(family: Family, key: str, value: float) -> None:
     low, high = family.support
     if not low < number(key, value) < high:
         allowed = f"between {low:g} and {high:g}" if math.isfinite(high) else f"above {low:g}"
-        raise Problem(f"{key} of a {family.family} must be {allowed}, not {as_text(value, 6)}", key=key)
+        raise Problem(f"{key} of a {family.family} must be {allowed}, not {in_full(value)}", key=key)
 
 
 def from_sd(family: Family, mean: float, sd: float) -> Distribution:
@@ -39,7 +39,7 @@ def from_range(family: Family, mean: float, between: Pair, mass: float) -> Distr
 @remembered
 def _sd_for_range(family: Family, mean: float, between: Pair, mass: float) -> float:
     def inside(log_sd: float) -> float:
-        return family.from_moments(mean, math.exp(log_sd)).prob(*between)
+        return family.from_moments(mean, math.exp(log_sd)).mass(*between)
 
     gaps = [abs(end - mean) for end in (*between, *family.support) if 0 < abs(end - mean) < math.inf] or [1]
     first = math.log(min(gaps)) - 9
@@ -59,8 +59,8 @@ def _sd_for_range(family: Family, mean: float, between: Pair, mass: float) -> fl
             )
     bound = f"at least {as_percent(min(masses))}" if starts_above else f"at most {as_percent(max(masses))}"
     raise Problem(
-        f"no {family.family} with mean {as_text(mean, 6)} puts {as_percent(mass)} between "
-        f"{as_text(between[0], 6)} and {as_text(between[1], 6)}: it can put {bound} there",
+        f"no {family.family} with mean {in_full(mean)} puts {as_percent(mass)} between "
+        f"{in_full(between[0])} and {in_full(between[1])}: it can put {bound} there",
         key="between",
     )
 
@@ -75,7 +75,7 @@ def from_quantiles(family: Family, quantiles: Mapping[float, float]) -> Distribu
     if lower[1] >= upper[1]:
         raise Problem(f"the {upper[0]:g} quantile must be above the {lower[0]:g} quantile", key="quantiles")
     found = family(*_parameters_for_quantiles(family, lower, upper))
-    if any(abs(found.cdf(value) - share) > 1e-6 for share, value in (lower, upper)):
+    if any(abs(found.mass_below(value) - share) > 1e-6 for share, value in (lower, upper)):
         message = f"these quantiles need a {family.family} with parameters beyond 1e-8 to 1e13"
         raise Problem(message, key="quantiles")
     return found
@@ -85,7 +85,7 @@ def from_quantiles(family: Family, quantiles: Mapping[float, float]) -> Distribu
 def _parameters_for_quantiles(family: Family, lower: Pair, upper: Pair) -> Pair:
     (p_low, x_low), (p_high, x_high) = lower, upper
     if family is Normal:
-        z_low, z_high = Normal(0, 1).quantile(p_low), Normal(0, 1).quantile(p_high)
+        z_low, z_high = Normal(0, 1).point(p_low), Normal(0, 1).point(p_high)
         sd = (x_high - x_low) / (z_high - z_low)
         return x_low - sd * z_low, sd
 
@@ -93,7 +93,11 @@ def _parameters_for_quantiles(family: Family, lower: Pair, upper: Pair) -> Pair:
         """Given the first parameter, the second that gets the lower quantile right."""
         first = math.exp(log_first)
         if family is Gamma:
-            return first, max(Gamma(first, 1).quantile(p_low) / x_low, 1e-100)
-        return first, math.exp(boundary(lambda at: Beta(first, math.exp(at)).cdf(x_low) < p_low, -40, 40))
+            return first, max(Gamma(first, 1).point(p_low) / x_low, 1e-100)
+        return first, math.exp(
+            boundary(lambda at: Beta(first, math.exp(at)).mass_below(x_low) < p_low, -40, 40)
+        )
 
-    return through_lower(boundary(lambda at: family(*through_lower(at)).cdf(x_high) < p_high, -18.5, 30))
+    return through_lower(
+        boundary(lambda at: family(*through_lower(at)).mass_below(x_high) < p_high, -18.5, 30)
+    )

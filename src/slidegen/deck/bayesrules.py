@@ -15,7 +15,8 @@ from slidegen.bayes.scenario import Scenario
 from slidegen.deck.calls import Calls
 from slidegen.deck.scenarios import checked_summary, checked_values
 from slidegen.diagnostics import Problem
-from slidegen.figures.catalog import Figure
+from slidegen.figures.spec import Figure
+from slidegen.printing import as_text
 from slidegen.rlang.console import Frame
 from slidegen.rlang.vectors import numbers
 
@@ -75,9 +76,12 @@ class _Package:
     def _likelihood(self, model: str, data: Data, **options: Any) -> Figure:
         if not data.n:
             raise Problem("a likelihood needs at least one observation")
-        scaled = MODELS[model].likelihood(data).describing(About("likelihood", MODELS[model].symbol))
-        figure = self._plot(scaled, title=f"Likelihood, n = {data.n}", ylabel="scaled likelihood", **options)
-        return replace(figure, alt=f"The likelihood, scaled to area 1. It peaks at {scaled.mode:.3g}.")
+        scaled = (
+            MODELS[model].likelihood(data).describing(About("likelihood", MODELS[model].symbol, n=data.n))
+        )
+        figure = self._plot(scaled, title=f"Likelihood, n = {data.n}", **options)
+        peak = as_text(scaled.reported("mode"))
+        return replace(figure, alt=f"The likelihood, scaled to area 1. It peaks at {peak}.")
 
     def plot_gamma(self, shape: float, rate: float, mean: bool = False, mode: bool = False) -> Figure:
         return self._one(Gamma(shape, rate), "poisson", mean=mean, mode=mode)

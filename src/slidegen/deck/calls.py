@@ -17,8 +17,9 @@ from slidegen.deck.sliders import sliders_of
 from slidegen.deck.values import Table, Widget
 from slidegen.diagnostics import Problem, unknown
 from slidegen.figures import catalog
-from slidegen.figures.catalog import Figure
 from slidegen.figures.labels import label_text
+from slidegen.figures.marks import with_marks
+from slidegen.figures.spec import Figure, pair
 from slidegen.rlang.distributions import gamma
 from slidegen.rlang.vectors import invoke
 
@@ -48,7 +49,7 @@ def styled(figure: Figure, options: dict[str, Any], others: tuple[str, ...] = ()
         elif name in ("width", "height"):
             figure = replace(figure, **{name: _pixels(name, value)})  # type: ignore[arg-type]
         elif name == "xlim":
-            figure = replace(figure, spec=replace(figure.spec, xlim=catalog.pair(name, value)))
+            figure = replace(figure, spec=replace(figure.spec, xlim=pair(name, value)))
         elif name in ("caption", "alt"):
             figure = replace(figure, **{name: str(value)})  # type: ignore[arg-type]
         else:
@@ -93,10 +94,10 @@ class Calls:
         else:
             raise Problem("plot() takes a scenario, a distribution, or a list of one or the other")
         marks = {name: options.pop(name) for name in _MARKS if name in options}
-        return styled(catalog.with_marks(figure, **marks), options, ("steps", "labels", *_MARKS))
+        return styled(with_marks(figure, **marks), options, ("steps", "labels", *_MARKS))
 
     def tuning_grid(self, scenario: Any = None, *, between: Any = None, **options: Any) -> Figure:
-        ends = None if between is None else catalog.pair("between", between, infinite=True)
+        ends = None if between is None else pair("between", between, infinite=True)
         if scenario is not None:
             return styled(catalog.neighbours(_scenario("tuning_grid", scenario), ends, self.digits), options)
         values = {name: options.pop(name) for name in list(options) if name not in _APPEARANCE}
@@ -108,7 +109,8 @@ class Calls:
 
     def summary(self, what: Any, interval: float = 0.95) -> Table:
         if isinstance(what, Distribution):
-            rows = {what.about.role or what.family: what}
+            role = "scaled likelihood" if what.about.role == "likelihood" else what.about.role
+            rows = {role or what.family: what}
         else:
             rows = {"prior": _scenario("summary", what).prior, "posterior": what.posterior}
         return workings.summary_table(rows, probability("interval", interval), self.digits)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from slidegen import limits
 from slidegen.diagnostics import Log, Place, Problem
@@ -28,6 +28,7 @@ class Chunk:
     label: str
     as_typed: str
     options: dict[str, Expression | Unreadable]
+    commented: bool = False
 
     def line(self, offset: int) -> Place:
         return Place(self.first_line.file, self.first_line.line + offset)
@@ -37,6 +38,7 @@ class Chunk:
 class Inline:
     code: str
     place: Place
+    commented: bool = False
 
     @property
     def as_typed(self) -> str:
@@ -75,6 +77,8 @@ def _comment_option(text: str) -> Expression | Unreadable:
     """The value in `#| fig-alt: A curve`, which is YAML."""
     if text.lower() in ("true", "false", "null"):
         return Name(text.upper())
+    if text.startswith(("!expr ", "!r ")):
+        return _option(re.sub(r"""^(["'])(.*)\1$""", r"\2", text.partition(" ")[2].strip()))
     found = _option(f"c({text[1:-1]})" if text.startswith("[") else text)
     return found if isinstance(found, Constant) or text.startswith("[") else Constant(text)
 
@@ -135,6 +139,13 @@ class Splitter:
             start = match.end()
         yield source.cut(start, end)
 
+    def _commented(self, comment: Source, depth: int) -> Iterator[Piece]:
+        """knitr runs the code in a comment too, so what that code sets counts."""
+        inside = replace(comment, text=comment.text.replace("<!--", "."))
+        for piece in Splitter(self.reader, self.lecture, Log()).split(inside, depth + 1):
+            if isinstance(piece, Chunk) or (isinstance(piece, Inline) and "<-" in piece.code):
+                yield replace(piece, commented=True)
+
     def split(self, source: Source, depth: int = 0) -> Iterator[Piece]:
         position = 0
         for match in VERBATIM.finditer(source.text):
@@ -144,6 +155,8 @@ class Splitter:
             yield from self._with_inline(source, position, match.start())
             position = match.end()
             header = _CHUNK_HEADER.fullmatch(match["info"] or "") if match["fence_end"] else None
+            if match["comment_end"] and "`" in match[0]:
+                yield from self._commented(source.cut(match.start(), match.end()), depth)
             if not header:
                 yield source.cut(match.start(), match.end())
                 continue

@@ -23,8 +23,10 @@ local({
     options$fig.path <- at("figures/")
     options
   })
+  # Given as text, so that a chunk's `file` is looked for beside the lecture.
+  lecture <- readLines(at("lecture.Rmd"), encoding = "UTF-8")
   tryCatch(
-    knitr::knit(at("lecture.Rmd"), at("lecture.md"), quiet = TRUE, envir = globalenv()),
+    knitr::knit(text = lecture, output = at("lecture.md"), quiet = TRUE, envir = globalenv()),
     error = function(error) fail(conditionMessage(error))
   )
 })

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from slidegen import limits
 from slidegen.deck import running
 from slidegen.deck.chunk_output import Options, image, listing, printout
 from slidegen.deck.chunks import Chunk, Inline, Splitter, without_highlights
@@ -12,7 +13,7 @@ from slidegen.deck.r_chunks import ALLOW, RChunks
 from slidegen.deck.r_session import RSession
 from slidegen.deck.values import Picture, Values
 from slidegen.diagnostics import Log, Place, Problem, located
-from slidegen.files import Reader, digest
+from slidegen.files import Reader, decode, digest
 from slidegen.lecture.nodes import Code
 from slidegen.lecture.source import Source, without_marks
 from slidegen.rlang.vectors import elements
@@ -30,14 +31,42 @@ class Knitter:
     def folder(self) -> Path:
         return self.reader.tree.locate(self.lecture).parent
 
+    def _written(self, chunk: Chunk, options: Options, labelled: dict[str, str]) -> str:
+        """A chunk's code: from its options, in knitr's order, or else its own."""
+        if options["file"] is not None:
+            found = (
+                self.reader.find(str(name), chunk.place.file, self.lecture, limit=limits.TEXT_BYTES)
+                for name in elements(options["file"])
+            )
+            return "\n".join(without_marks(decode(data)).removesuffix("\n") for _, data in found)
+        if options["code"] is not None:
+            return "\n".join(map(str, elements(options["code"])))
+        references = [labelled.get(str(label), "") for label in elements(options["ref.label"])]
+        return "\n".join(references) or chunk.code or labelled.get(chunk.label, "")
+
+    def _piece(self, piece: Chunk | Inline, labelled: dict[str, str], *, run_code: bool) -> list[Any]:
+        if isinstance(piece, Inline):
+            return [self.r.inline(piece)]
+        return self._chunk(piece, labelled, run_code=run_code)
+
+    def _in_comment(self, piece: Chunk | Inline, labelled: dict[str, str], *, run_code: bool) -> None:
+        engine = piece.engine if isinstance(piece, Chunk) else "r"
+        if self.lecture.lower().endswith(".rmd"):
+            if engine == "r" or (engine == "python" and run_code):
+                with self.r.unseen():
+                    self.shown[piece] = self._piece(piece, labelled, run_code=run_code)
+        elif engine == "r":  # knitr would run it, and the author may have meant to switch it off
+            self.session.evaluator.forget(piece.code, f"the code in a comment at {piece.place}")
+
     def _chunk(self, chunk: Chunk, labelled: dict[str, str], *, run_code: bool) -> list[Any]:
         try:
             options = self.session.options(chunk)
+            written = self._written(chunk, options, labelled)
         except Problem as problem:
+            self.session.skip(chunk.code)
             return [self.r.fault(problem, chunk.place)]
-        references = [labelled.get(str(label), "") for label in elements(options["ref.label"])]
-        written = "\n".join(references) or chunk.code or labelled.get(chunk.label, "")
-        code = self.values.in_program(written)
+        # Code that runs is shown with the digits that it runs with, so that a student gets the same result.
+        code = (self.values.in_program if options["eval"] else self.values.in_code)(written)
         if errors := self.values.errors_in(written):
             return [Code(code, chunk.engine), *errors]
         shown = listing(code, chunk.engine, options)
@@ -62,7 +91,8 @@ class Knitter:
         hashes = []
         for chunk in chunks:
             with located(chunk.place):
-                names = elements(self.session.option(chunk, "inputs"))
+                keys = [key for key in ("inputs", "file") if key in chunk.options]
+                names = [name for key in keys for name in elements(self.session.option(chunk, key))]
                 hashes += [digest(self.reader.find(str(name), chunk.place.file)[1]) for name in names]
         return hashes
 
@@ -115,10 +145,12 @@ class Knitter:
         chunks = [piece for piece in pieces if isinstance(piece, Chunk)]
         labelled = {chunk.label: chunk.code for chunk in chunks if chunk.label and chunk.code}
         for piece in pieces:
-            if isinstance(piece, Chunk):
-                self.shown[piece] = self._chunk(piece, labelled, run_code=run_code)
-            elif isinstance(piece, Inline):
-                self.shown[piece] = [self.r.inline(piece)]
+            if isinstance(piece, Source):
+                continue
+            if piece.commented:
+                self._in_comment(piece, labelled, run_code=run_code)
+            else:
+                self.shown[piece] = self._piece(piece, labelled, run_code=run_code)
         # Set-up code alone is no reason to demand R of someone who has none.
         is_missed = any(fault.severity == "error" for fault in self.r.faults)
         if run_code and self.r.needs_r and (is_missed or running.has_r()):
@@ -132,4 +164,8 @@ class Knitter:
                 self._run_python(style)
         # A failure may be gone next time, once R or a package has been installed.
         self.volatile |= run_code and any(found.severity == "error" for found in self.log)
-        return Source.join(piece if isinstance(piece, Source) else self._as_source(piece) for piece in pieces)
+        return Source.join(
+            piece if isinstance(piece, Source) else self._as_source(piece)
+            for piece in pieces
+            if isinstance(piece, Source) or not piece.commented
+        )

@@ -13,9 +13,8 @@ from slidegen.deck.highlight import code_block
 from slidegen.deck.steps import numbered
 from slidegen.deck.values import PLACEHOLDER, Table, Tex, Values, Widget
 from slidegen.diagnostics import Diagnostic, Log, Place, Problem
-from slidegen.figures.catalog import Figure
 from slidegen.figures.labels import INLINE_MATH, symbol_text, without_tex
-from slidegen.figures.spec import NARROW, WIDE, Spec
+from slidegen.figures.spec import NARROW, WIDE, Figure, Spec
 from slidegen.lecture.nodes import Code, Math
 from slidegen.rlang.console import Frame, printed
 

@@ -1,6 +1,9 @@
 """R chunks and inline R, run by the subset. Faults are kept aside, since real R may yet take over."""
 
+import math
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from slidegen import limits
@@ -10,8 +13,8 @@ from slidegen.deck.r_session import Graphics, RSession
 from slidegen.deck.values import Values
 from slidegen.diagnostics import Diagnostic, Place, Problem
 from slidegen.expression import Unreadable, statements
-from slidegen.figures.catalog import Figure
-from slidegen.printing import Precise
+from slidegen.figures.spec import Figure
+from slidegen.printing import Extreme, Precise
 from slidegen.rlang.console import Frame, printed
 from slidegen.rlang.evaluator import NeedsR
 from slidegen.rlang.vectors import elements
@@ -22,7 +25,11 @@ ALLOW = "build with --run-code (or SLIDEGEN_RUN_CODE=1)"
 def _as_inline(item: Any) -> Any:
     if isinstance(item, bool):
         return str(item).upper()
-    return Precise(item, 7) if isinstance(item, float) else item
+    if not isinstance(item, float) or isinstance(item, Extreme) or not 0 < abs(item) < math.inf:
+        return item
+    # knitr keeps seven decimal places: of the number, or of what it multiplies by a power of ten.
+    power = math.floor(math.log10(abs(item)))
+    return Precise(item, max(8 + power if abs(power) < 4 else 8, getattr(item, "digits", 0)))
 
 
 class RChunks:
@@ -80,6 +87,13 @@ class RChunks:
             errors = [fault] if fault.severity == "error" else []
             self.session.skip("\n".join(lines[start:]))
         return [*shown, *listing("\n".join(lines[echoed:]).strip("\n"), "r", options), *errors]
+
+    @contextmanager
+    def unseen(self) -> Iterator[None]:
+        """For code that shows nothing. If it cannot be run, that matters only where its results are used."""
+        faults, needs_r = list(self.faults), self.needs_r
+        yield
+        self.faults, self.needs_r = faults, needs_r
 
     def inline(self, piece: Inline) -> str:
         try:

@@ -6,12 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from slidegen.bayes.distribution import Distribution
 from slidegen.deck.calls import styled
 from slidegen.deck.chunks import Chunk
 from slidegen.diagnostics import Diagnostic, Problem
 from slidegen.expression import Call, Expression, Name, Unreadable, statements
-from slidegen.figures.catalog import Figure
 from slidegen.figures.labels import symbol_text
+from slidegen.figures.spec import Figure
 from slidegen.rlang.evaluator import Evaluator, NeedsR, function_name
 from slidegen.rlang.vectors import elements, single
 
@@ -23,7 +24,7 @@ _DEFAULTS: dict[str, Any] = {
     "results": "markup",
     "comment": "##",
 }
-_DEFAULTS |= dict.fromkeys(("ref.label", "out.width", "out.height"))
+_DEFAULTS |= dict.fromkeys(("ref.label", "code", "file", "engine", "opts.label", "out.width", "out.height"))
 _DEFAULTS |= dict.fromkeys(
     f"fig.{name}" for name in ("show", "width", "height", "asp", "align", "alt", "cap")
 )
@@ -65,6 +66,8 @@ class RSession:
         for part in rest:
             if isinstance(value, dict):
                 value = value[part]
+            elif isinstance(value, Distribution) and part in ("mean", "mode"):
+                value = value.reported(part)
             elif part.startswith("_") or callable(value := getattr(value, part, callable)):
                 raise LookupError(name)
         return value
@@ -73,6 +76,8 @@ class RSession:
         if isinstance(expression, Unreadable):
             raise NeedsR(f"{expression.message} in the option {name}")
         value = None if expression == Name("NA") else self.evaluator.evaluate(expression)
+        if name in ("engine", "opts.label") and value not in (None, "r", "R"):
+            raise NeedsR(f"the option {name}")
         if name in ("echo", "eval", "include") and not isinstance(value, bool):
             raise NeedsR(f"{name} set to anything but TRUE or FALSE")
         if (

@@ -19,19 +19,9 @@ _SIZED_BY_TEXT = ("format", "replace")
 _UNSAFE_METHODS = ("center", "ljust", "rjust", "zfill", "expandtabs", "translate", "to_bytes", "encode")
 # For the code's own use; an author has pdf, cdf and quantile.
 _INTERNAL = {
-    "log_density",
-    "log_kernel",
-    "density",
-    "below",
-    "above",
-    "inverse",
-    "describing",
-    "about",
-    "table",
-    "listed",
-    "belief",
-    "letter",
-    "times",
+    *("log_density", "log_kernel", "log_average", "density", "below", "above", "inverse", "table", "times"),
+    *("mass", "mass_below", "can_fall", "point", "middle_half", "spread", "located", "reported"),
+    *("describing", "about", "listed", "observed", "stated_mean", "standard_error", "belief", "letter"),
 }
 
 
@@ -84,7 +74,8 @@ def _bounded(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset({"*", "**", "+", "%"})
+    intercepted_binops = frozenset({"*", "/", "**", "+", "-", "%"})
+    intercepted_unops = frozenset({"-"})
 
     def __init__(self, **options: Any) -> None:
         super().__init__(undefined=StrictUndefined, optimized=False, **options)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 from slidegen import limits
@@ -20,7 +21,7 @@ from slidegen.diagnostics import Diagnostic, Log, Problem, unknown
 from slidegen.files import Reader
 from slidegen.lecture.header import Settings
 from slidegen.lecture.settings import FLAGS, Setting
-from slidegen.printing import Precise, as_text
+from slidegen.printing import as_text, in_full, parameter
 
 _PARAMETER_SETS = {
     "Gamma": [("shape", "rate"), ("alpha", "beta"), ("shape", "scale")],
@@ -50,12 +51,12 @@ def _pair(setting: Setting) -> tuple[float, float]:
 
 def _check_observation(model: Model, value: float) -> None:
     if not model.allows(number("an observation", value)):
-        raise Problem(f"an observation must be {model.observation}, not {as_text(value, 6)}")
+        raise Problem(f"an observation must be {model.observation}, not {in_full(value)}")
 
 
 def _whole(name: str, value: float) -> int:
     if not 0 <= value <= _MOST_OBSERVED or value != int(value):
-        raise Problem(f"{name} must be a whole number from 0 to 1e12, not {as_text(value, 6)}", key=name)
+        raise Problem(f"{name} must be a whole number from 0 to 1e12, not {in_full(value)}", key=name)
     return int(value)
 
 
@@ -72,14 +73,16 @@ def checked_summary(model: Model, n: float, key: str, value: float, sigma: float
     if value < low:
         raise Problem(f"{key} cannot be negative: an observation is {model.observation}", key=key)
     if total > high * count or (total and not count):
-        raise Problem(f"{key} is {as_text(value, 6)}, which n = {count} cannot give", key=key)
-    return _possible(model, Data(count, Precise(total), None if count else (), sigma))
+        raise Problem(f"{key} is {in_full(value)}, which n = {count} cannot give", key=key)
+    mean = value if key == "mean" else None
+    total = value if mean is None and isinstance(value, float) else total
+    return _possible(model, Data(count, parameter(total), None if count else (), sigma, mean))
 
 
 def _possible(model: Model, data: Data) -> Data:
     if data.n and not data.sum and model.name == "exponential":
         raise Problem("waiting times cannot all be 0")
-    return data
+    return replace(data, standard_error=model.standard_error(data)) if data.n else data
 
 
 def checked_values(model: Model, values: list[float], sigma: float = math.nan) -> Data:
@@ -244,7 +247,7 @@ class _ScenarioReader:
                 raise Problem(
                     "the data needs sigma, the known sd of one observation: {values: [...], sigma: 5}"
                 )
-            sigma = Precise(positive("sigma", fields["sigma"].number())) if "sigma" in fields else math.nan
+            sigma = parameter(positive("sigma", fields["sigma"].number())) if "sigma" in fields else math.nan
             if keys <= {"values"}:
                 return _possible(model, Data.of(self.values(fields["values"], model) if keys else [], sigma))
             if "file" in keys and keys <= set(_FILE_KEYS):

@@ -12,23 +12,36 @@ from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
 from slidegen import limits
-from slidegen.bayes.distribution import Interval
+from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.scenario import Scenario
 from slidegen.deck import delimiters
+from slidegen.deck.captured import capture, refuse_changed_figures, source_of
+from slidegen.deck.filters import lecture_filters
 from slidegen.deck.sandbox import Sandbox, TooMuch
-from slidegen.deck.values import Tex, Values
+from slidegen.deck.values import ORIGIN, Joined, Tex, Values
 from slidegen.diagnostics import Diagnostic, Log, Place, Problem, did_you_mean
 from slidegen.files import Missing, Reader, decode
 from slidegen.lecture.source import Source, without_marks
-from slidegen.printing import Precise
-
-_ORIGIN = re.compile("\ufdd2(\\d+),(\\d+)\ufdd3")
+from slidegen.printing import Typed, carried
 
 
 class _Generator(CodeGenerator):
     """Sends each printed expression through `show`, and marks each line of text with its origin."""
 
     environment: "_Environment"
+
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline("Markup = environment.captured")  # what the generated code wraps captured text in
+
+    def start_write(self, frame: Frame, node: nodes.Node | None = None) -> None:
+        super().start_write(frame, node)
+        is_value = isinstance(node, nodes.FilterBlock | nodes.CallBlock)
+        self.write("environment.source_for(" if is_value else "(")
+
+    def end_write(self, frame: Frame) -> None:
+        self.write(")")
+        super().end_write(frame)
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
         file = self.environment.files.index(self.name or "")
@@ -57,7 +70,9 @@ class _Generator(CodeGenerator):
         if isinstance(node.value, str):
             node.value = without_marks(node.value.translate(delimiters.AS_TYPED))
             self.environment.literals.add(node.value)
+        self.write("environment.typed(" if isinstance(node.value, float) else "(")
         super().visit_Const(node, frame)
+        self.write(")")
 
     def _through(self, method: str, argument: nodes.Node) -> nodes.Call:
         return nodes.Call(
@@ -80,16 +95,6 @@ class _Generator(CodeGenerator):
         self.fail("a lecture cannot extend another; use include", node.lineno)
 
 
-def _with_digits(value: Any, digits: Any = 3) -> Any:
-    """The `num` filter."""
-    if digits not in range(1, 16):
-        raise Problem("num() takes from 1 to 15 significant digits")
-    if isinstance(value, list | tuple):
-        items = [_with_digits(item, digits) for item in value]
-        return Interval(*items) if isinstance(value, Interval) else items
-    return value if isinstance(value, str) else Precise(value + 0, int(digits))
-
-
 def _require(value: Any) -> None:
     """Raise an undefined value's own error, before a function can give a vaguer one."""
     for item in value if isinstance(value, list | tuple) else [value]:
@@ -99,6 +104,7 @@ def _require(value: Any) -> None:
 
 class _Environment(Sandbox):
     code_generator_class = _Generator
+    typed = Typed
 
     def __init__(
         self, body: Source, names: Mapping[str, Any], values: Values, reader: Reader, log: Log
@@ -126,13 +132,8 @@ class _Environment(Sandbox):
         self.scenarios = cast(dict[str, Any], self.globals["scenarios"])
         self.globals["scenarios"] = {_ScenarioName(name): item for name, item in self.scenarios.items()}
         self.globals |= {"content": Markup("{{content}}"), "inf": math.inf}
-        self.filters |= {
-            "num": _with_digits,
-            "join": self.joined,
-            "string": lambda value: self.joined([value]),
-        }
-        rounding = self.filters["round"]
-        self.filters["round"] = lambda *args, **kwargs: Precise(rounding(*args, **kwargs), 15)
+        self.filters |= lecture_filters(dict(self.filters), values)
+        self.filters |= {"join": self.joined, "string": lambda value: self.joined([value])}
 
     def usable(self, value: Any) -> Any:
         if isinstance(value, Diagnostic):  # a scenario with an error: each use gives that same error
@@ -175,24 +176,39 @@ class _Environment(Sandbox):
     def is_markup(self, value: Any) -> bool:
         return isinstance(value, Markup) or (type(value) is str and value in self.literals)
 
+    def captured(self, text: Any) -> Any:
+        return capture(text, self.values)
+
     def source_for(self, value: Any) -> str:
         _require(value)
+        if (source := source_of(value)) is not None:
+            return source
+        refuse_changed_figures(value)
         return str(value) if self.is_markup(value) else self.values.hold(value, self.here)
 
-    def joined(self, items: Iterable[Any], d: str = "", attribute: str | None = None) -> str:
+    def joined(self, items: Iterable[Any], d: str = "", attribute: str | None = None) -> Any:
         """`~` and `join`, with numbers printed as everywhere else."""
         parts = [self.getattr(item, attribute) if attribute else item for item in self.counted(items)]
         _require(parts)
-        is_source = any(isinstance(part, Markup) for part in parts)
+        is_source = any(isinstance(part, Markup) or source_of(part) is not None for part in parts)
         show = self.source_for if is_source else self.values.text
         texts = [show(part) for part in parts]
         self.make_room(sum(map(len, texts)) + len(d) * len(texts))
-        return (Markup if is_source else _Data)(show(d).join(texts))
+        if is_source:
+            return self.captured(show(d).join(texts))
+        for part in parts:
+            refuse_changed_figures(part)
+        text = Joined(show(d).join(texts))
+        text.program = d.join(map(self.values.program, parts))
+        return text
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "+" and isinstance(left, str) and isinstance(right, str):
             return self.joined([left, right])
-        return super().call_binop(context, operator, left, right)
+        return carried(operator, left, right, super().call_binop(context, operator, left, right))
+
+    def call_unop(self, context: Context, operator: str, value: Any) -> Any:
+        return Typed(-value) if isinstance(value, Typed) else carried("*", value, -1, -value)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         if any(function is self.globals[name] for name in self.functions):  # to dict.get(), a name is a name
@@ -200,22 +216,24 @@ class _Environment(Sandbox):
         if not isinstance(function, Macro):
             for argument in (function, *args, *kwargs.values()):
                 _require(argument)
-            kwargs = {
-                key: self.values.plain(item) if isinstance(item, Markup) else item
-                for key, item in kwargs.items()
-            }
-        return super().call(context, function, *args, **kwargs)
+        result = super().call(context, function, *args, **kwargs)
+        return self.captured(result) if type(result) is Markup else result
 
     def meant(self, value: Any) -> Any:
         return self.scenarios[value] if isinstance(value, _ScenarioName) else value
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         obj = obj if hasattr(str, attribute) else self.meant(obj)
-        return (
-            Tex(obj.symbol)
-            if isinstance(obj, Scenario) and attribute == "symbol"
-            else super().getattr(obj, attribute)
-        )
+        if isinstance(obj, Scenario) and attribute == "symbol":
+            return Tex(obj.symbol)
+        if isinstance(obj, Distribution) and attribute in ("mean", "mode"):
+            return obj.reported(attribute)
+        return super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Distribution) and isinstance(argument, str):
+            return self.getattr(obj, argument)
+        return super().getitem(obj, argument)
 
     def show(self, file: str, line: int, compute: Callable[[], Any]) -> str:
         place = self.here = Place(file, line)
@@ -259,7 +277,7 @@ class _ScenarioName(_Data):
 def _with_origins(text: str, files: list[str], start: Place) -> Source:
     lines, places, current = [], [], start
     for line in text.split("\n"):
-        parts = _ORIGIN.split(line)
+        parts = ORIGIN.split(line)
         place = current if parts[0].strip() else None
         for file, number, piece in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
             current = Place(files[int(file)], int(number))
@@ -278,7 +296,7 @@ def render(body: Source, names: Mapping[str, Any], values: Values, reader: Reade
         for piece in environment.get_template(start.file).generate():
             size += len(piece)
             if size > 2 * limits.TEMPLATE_CHARS:  # the marks are about as long as the text
-                file, line = (_ORIGIN.findall(piece) or [(0, start.line)])[0]
+                file, line = (ORIGIN.findall(piece) or [(0, start.line)])[0]
                 place = Place(environment.files[int(file)], int(line))
                 raise TooMuch(f"the template's output passes {limits.TEMPLATE_CHARS} characters", place)
             yield piece

@@ -12,12 +12,14 @@ from slidegen import limits, printing
 from slidegen.bayes.distribution import Distribution, Interval
 from slidegen.bayes.scenario import Scenario
 from slidegen.diagnostics import Diagnostic, Place, Problem
-from slidegen.figures.catalog import Figure
+from slidegen.figures.spec import Figure
 from slidegen.lecture.nodes import Code, Math
 from slidegen.lecture.source import without_marks
 from slidegen.rlang.console import Frame
 
 PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
+ORIGIN = re.compile("\ufdd2(\\d+),(\\d+)\ufdd3")  # the file and line that Jinja took some text from
+_POWER = re.compile(r" *(?:\^|\*\*)")
 _TEX_ESCAPES = {
     "\\": r"\text{\textbackslash}",
     "^": r"\text{\textasciicircum}",
@@ -46,6 +48,12 @@ class Picture:
 
 class Tex(str):
     """TeX that the author gave as such: a scenario's symbol."""
+
+
+class Joined(str):
+    """Text made of values, as by `~`. In code that runs, its numbers have all their digits."""
+
+    program: str
 
 
 def is_block(value: Any) -> bool:
@@ -78,6 +86,9 @@ class Values:
     def __getitem__(self, placeholder: re.Match[str]) -> tuple[Any, Place]:
         return self._held[int(placeholder[1])] if int(placeholder[1]) < len(self._held) else ("", Place(""))
 
+    def of(self, placeholder: str) -> Any:
+        return self._held[int(placeholder[1:-1])][0]
+
     def _show(self, value: Any, number: Callable[[float, int], str], other: Callable[[Any], str]) -> str:
         match value:
             case bool():
@@ -89,8 +100,7 @@ class Values:
             case Diagnostic():
                 return "?"
             case Interval(low, high):
-                digits = printing.digits_to_tell_apart(low, high, self.digits)
-                return f"({number(low, digits)}, {number(high, digits)})"
+                return f"({number(low, self.digits)}, {number(high, self.digits)})"
             case list() | tuple() | range():
                 parts, size = [], 0
                 for item in value:
@@ -123,25 +133,39 @@ class Values:
                 else _escape_tex(self.text(item))
             )
 
-        return "{" + self._show(value, printing.as_tex, other) + "}"
+        return self._show(value, printing.as_tex, other)
 
     def _code(self, value: Any) -> str:
         return self._show(value, printing.as_code, self.text)
+
+    def program(self, value: Any) -> str:
+        return self._show(
+            value,
+            lambda number, _: printing.as_code(printing.exactly(number)),
+            lambda item: item.program if isinstance(item, Joined) else self.text(item),
+        )
+
+    def _spelt(self, match: re.Match[str], spell: Callable[[Any], str]) -> str:
+        """With brackets, if a power follows and needs them: -2^2 is not the square of -2."""
+        value, _ = self[match]
+        text = spell(value)
+        is_raised = isinstance(value, int | float) and _POWER.match(match.string, match.end())
+        return f"({text})" if is_raised and (text.startswith("-") or " " in text) else text
 
     def plain(self, text: str) -> str:
         return PLACEHOLDER.sub(lambda match: self.text(self[match][0]), text)
 
     def in_tex(self, text: str) -> str:
-        return PLACEHOLDER.sub(lambda match: self._tex(self[match][0]), text)
+        return PLACEHOLDER.sub(lambda match: "{" + self._spelt(match, self._tex) + "}", text)
 
     def in_code(self, text: str) -> str:
-        return PLACEHOLDER.sub(lambda match: self._code(self[match][0]), text)
+        return PLACEHOLDER.sub(lambda match: self._spelt(match, self._code), text)
 
     def in_program(self, code: str) -> str:
-        """For R or Python that will run: text cannot end the quotes that the author put around it."""
+        """For R or Python that will run. Numbers have every digit, and text cannot end its quotes."""
 
         def escaped(match: re.Match[str]) -> str:
-            return re.sub(r"""[\\"']""", r"\\\g<0>", self._code(self[match][0])).replace("\n", r"\n")
+            return re.sub(r"""[\\"']""", r"\\\g<0>", self._spelt(match, self.program)).replace("\n", r"\n")
 
         return PLACEHOLDER.sub(escaped, code)
 

@@ -7,13 +7,12 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.scenario import Scenario
 from slidegen.deck.values import Table
 from slidegen.diagnostics import Problem
-from slidegen.figures.catalog import interval_text
-from slidegen.printing import as_percent, as_tex, as_text
+from slidegen.printing import as_percent, as_range, as_tex, as_text
 
 
 def _cell(distribution: Distribution, name: str, digits: int) -> str:
     try:
-        value = getattr(distribution, name)
+        value = distribution.reported(name)
     except Problem:
         return "undefined"
     return value if isinstance(value, str) else as_text(value, digits)
@@ -27,7 +26,7 @@ def summary_table(rows: dict[str, Distribution], level: float, digits: int) -> T
         [
             label,
             *(_cell(item, name, digits) for name in columns),
-            interval_text(*item.interval(level), digits),
+            as_range(item.interval(level), digits),
         ]
         for label, item in rows.items()
     ]
@@ -43,7 +42,7 @@ def derivation_tex(scenario: Scenario, digits: int, *, steps: bool) -> str:
     if isinstance(prior, Custom):
         factor = f"f({symbol})" if prior.likelihoods else prior.formula.tex(symbol)
         rows.append(rf"&\propto {factor} \cdot {model.kernel(data, symbol)}")
-        mean = as_tex(scenario.posterior.mean, digits)
+        mean = as_tex(scenario.posterior.reported("mean"), digits)
         rows.append(rf"E({symbol} \mid y) &= {mean} \quad \text{{by numerical integration}}")
     else:
         product, *gathered = model.working(prior, data, symbol)

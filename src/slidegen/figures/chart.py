@@ -4,15 +4,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 
-class Trace(NamedTuple):
-    x: list[float]
-    y: list[float]
-    look: dict[str, Any]  # colour, width, dashes, fill, and the opacity of the line
-    label: str
-    step: int
-    bar_width: float = 0  # 0 for a curve
-
-
 class Pin(NamedTuple):
     """A line up from the axis to the curve, with a label."""
 
@@ -21,12 +12,21 @@ class Pin(NamedTuple):
     label: str
 
 
+class Trace(NamedTuple):
+    x: list[float]
+    y: list[float]
+    look: dict[str, Any]  # colour, width, dashes, fill, and the opacity of the line
+    label: str
+    step: int
+    bar_width: float = 0  # 0 for a curve
+    pins: tuple[Pin, ...] = ()
+    shaded: tuple[list[float], list[float]] | None = None  # the x and y of the shaded part
+
+
 @dataclass(frozen=True)
 class Plot:
     title: str
     traces: list[Trace]
-    shaded: Trace | None
-    pins: list[Pin]
     note: str
 
 

@@ -21,7 +21,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from slidegen.diagnostics import Problem
-from slidegen.figures.chart import Chart, Pin, Plot, Trace
+from slidegen.figures.chart import Chart, Plot, Trace
 from slidegen.figures.labels import tick_labels
 from slidegen.figures.svg import for_inlining
 
@@ -112,31 +112,31 @@ class _Drawing:
                 x += width
         return len(rows) * (line_height + 3) + 8 if named else 0
 
-    def pins(self, axes: Axes, pins: list[Pin], trace: Trace, height: float) -> None:
-        colour = trace.look["colour"]
+    def pins(self, axes: Axes, traces: list[Trace], height: float) -> None:
         low, high = self.chart.xlim
         line = 1.25 * self.font / height * self.chart.top
+        pins = sorted(((pin, trace) for trace in traces for pin in trace.pins), key=lambda pair: pair[0].y)
+        # A label clears the neighbouring bars too.
+        bars = max((y for trace in traces if trace.bar_width for y in trace.y), default=0)
         taken: dict[int, list[float]] = {-1: [], 1: []}
-        for pin in sorted(pins, key=lambda pin: pin.y):
-            axes.add_line(
-                Line2D([pin.x] * 2, [0, pin.y], color=self.chart.style["ink"], linewidth=1.5, dashes=(4, 4))
-            )
-            axes.add_line(Line2D([pin.x], [pin.y], color=colour, marker="o", markersize=11, clip_on=False))
-            clear = max(trace.y, default=0) if trace.bar_width else pin.y  # above the neighbouring bars too
-            y = min(clear + line / 4, self.chart.top - line)
+        for pin, trace in pins:
+            y = min(max(bars, pin.y) + line / 4, self.chart.top - line)
             # Of two marks that are close, the left one is labelled on its left if there is room.
-            has_neighbour = any(0 < other.x - pin.x < (high - low) / 4 for other in pins)
+            has_neighbour = any(0 < other.x - pin.x < (high - low) / 4 for other in trace.pins)
             side = -1 if pin.x > low + (0.22 if has_neighbour else 0.62) * (high - low) else 1
             while any(abs(y - other) < line * 0.99 for other in taken[side]):
                 y += line / 4
             taken[side].append(y)
-            axes.text(
-                pin.x + side * (high - low) / 70,
-                y,
-                pin.label,
-                ha="left" if side > 0 else "right",
-                va="bottom",
+            stem = Line2D(
+                [pin.x] * 2, [0, pin.y], color=self.chart.style["ink"], linewidth=1.5, dashes=(4, 4)
             )
+            dot = Line2D(
+                [pin.x], [pin.y], color=trace.look["colour"], marker="o", markersize=11, clip_on=False
+            )
+            align = "left" if side > 0 else "right"
+            label = axes.text(pin.x + side * (high - low) / 70, y, pin.label, ha=align, va="bottom")
+            for mark in (axes.add_line(stem), axes.add_line(dot), label):
+                self.at_step(mark, trace.step)
 
     def contents(self, axes: Axes, plot: Plot, height: float) -> None:
         # A little wider than the axes, so that a spike on the edge shows whole.
@@ -144,7 +144,7 @@ class _Drawing:
         clip_box = TransformedBbox(Bbox.from_extents(-beside, -below, 1 + beside, 1), axes.transAxes)
         # Solid lines go under dashed ones, and those under dots, so that curves which coincide all show.
         for trace in sorted(plot.traces, key=lambda trace: -(trace.look["dashes"] or [math.inf])[0]):
-            fill = (0.35 if plot.shaded else 0.85) if trace.bar_width else trace.look["fill"]
+            fill = (0.35 if trace.shaded else 0.85) if trace.bar_width else trace.look["fill"]
             if trace.x and fill:
                 axes.add_artist(self.at_step(_area(trace, fill), trace.step))
             if trace.x and not trace.bar_width:
@@ -156,11 +156,11 @@ class _Drawing:
                 for look in (edge, trace.look) if trace.look.get("halo") else (trace.look,):
                     line = self.at_step(_line(trace._replace(look=look), self.scale**1.5), trace.step)
                     axes.add_artist(line).set_clip_box(clip_box)
-        last = plot.traces[-1]
-        if plot.shaded and plot.shaded.x:
-            axes.add_artist(self.at_step(_area(plot.shaded, 0.85 if last.bar_width else 0.35), last.step))
-        drawn = len(axes.lines)
-        self.pins(axes, plot.pins, last, height)
+        for trace in plot.traces:
+            if trace.shaded and trace.shaded[0]:
+                part = trace._replace(x=trace.shaded[0], y=trace.shaded[1])
+                axes.add_artist(self.at_step(_area(part, 0.85 if trace.bar_width else 0.35), trace.step))
+        self.pins(axes, plot.traces, height)
         if plot.note:
             # In whichever top corner the curves leave clearer.
             low, high = self.chart.xlim
@@ -170,9 +170,10 @@ class _Drawing:
             x, side = (0.98, "right") if right <= left or right < self.chart.top / 2 else (0.02, "left")
             # Line by line, so that each is aligned by the browser, in the font that it really has.
             for row, words in enumerate(plot.note.split("\n"), start=1):
-                axes.text(x, 1 - row * 1.2 * self.font / height, words, transform=axes.transAxes, ha=side)
-        for mark in (*axes.lines[drawn:], *axes.texts):
-            self.at_step(mark, last.step)
+                text = axes.text(
+                    x, 1 - row * 1.2 * self.font / height, words, transform=axes.transAxes, ha=side
+                )
+                self.at_step(text, max(trace.step for trace in plot.traces))
 
     def draw(self) -> Figure:
         chart, font = self.chart, self.font

@@ -51,14 +51,20 @@ def _whereabouts(distribution: Distribution, window: Range) -> str:
     return " (far right)" if first > window[1] else " (far left)" if last < window[0] else ""
 
 
-def _spike_note(curve: Curve, window: Range) -> str:
+def _spike_note(curve: Curve, window: Range, *, anonymous: bool) -> str:
     distribution, sliver = curve.distribution, (window[1] - window[0]) / 100
     for end in filter(math.isfinite, distribution.support if is_unbounded(distribution) else ()):
-        if (mass := distribution.prob(end - sliver, end + sliver)) > 0.6:
+        if (mass := distribution.mass(end - sliver, end + sliver)) > 0.6:
             share = as_percent(mass) if mass < 0.999 else "Over 99.9%"
-            whose = f"the {curve.role}" if curve.role in ("prior", "posterior") else "the mass"
+            whose = (
+                f"the {curve.role}" if curve.role in ("prior", "posterior") and not anonymous else "the mass"
+            )
             return f"{share} of {whose}\nis in the spike at {as_text(end)}"
     return ""
+
+
+def _place_among_bars(index: int, panel: Panel) -> float:
+    return index - (len(panel.curves) - 1) / 2
 
 
 class _Sampler:
@@ -73,7 +79,11 @@ class _Sampler:
     def label(self, curve: Curve, panel: Panel) -> str:
         if len(panel.curves) == 1:
             return ""
-        if curve.role not in ("prior", "likelihood", "posterior") or curve.strength < 1:
+        if (
+            curve.role not in ("prior", "likelihood", "posterior")
+            or curve.strength < 1
+            or self.spec.anonymous
+        ):
             return curve.name
         role: str = self.style["roles"][curve.role]["name"]
         if len(self.spec.panels) > 1:
@@ -88,64 +98,66 @@ class _Sampler:
             x = _points(curve.distribution, self.window, self.count)
             y = curve.distribution.density(x)
             peaks.append(_peak(curve.distribution, x, y, self.window))
-            look = self.style["roles"].get(curve.role) or self.style["roles"]["other"] | next(series) | {
-                "fill": 0
-            }
+            look = None if self.spec.anonymous else self.style["roles"].get(curve.role)
+            if look is None:
+                look = self.style["roles"]["other"] | next(series) | {"fill": 0}
             look = (
                 look | {"opacity": curve.strength} | ({"fill": 0, "width": 2.5} if curve.strength < 1 else {})
             )
             width = 0.0
             if curve.distribution.discrete:  # several sets of bars stand side by side
                 width = 0.8 * (x[1] - x[0] if len(x) > 1 else 1) / len(panel.curves)
-                x = x + width * (index - (len(panel.curves) - 1) / 2)
+                x = x + width * _place_among_bars(index, panel)
             elif len(x):  # a density that stops at the end of its support drops to the axis
                 if x[0] > self.window[0]:
                     x, y = np.append([x[0]], x), np.append([0], y)
                 if x[-1] < self.window[1]:
                     x, y = np.append(x, [x[-1]]), np.append(y, [0])
-            traces.append(
-                Trace(x.tolist(), y.tolist(), look, self.label(curve, panel), curve.step, float(width))
-            )
+            label = "\n".join([self.label(curve, panel), *curve.remarks])
+            traces.append(Trace(x.tolist(), y.tolist(), look, label, curve.step, float(width)))
         return traces, y_top(panel.curves, peaks)
 
-    def plot(self, panel: Panel, traces: list[Trace], top: float) -> Plot:
-        last = panel.curves[-1].distribution
-        shaded = None
-        if panel.shade:
-            x = np.array(traces[-1].x)
-            if not last.discrete:
-                x = np.unique(np.append(x, np.clip(panel.shade, *self.window)))
-            x = x[(panel.shade[0] <= x) & (x <= panel.shade[1])]
-            shaded = traces[-1]._replace(x=x.tolist(), y=np.minimum(last.density(x), 2 * top).tolist())
-        function = "P" if last.discrete else "f"
-        marks = [
-            (x, f"{function}({as_text(x, 6)}) = {as_text(float(last.density(x)), self.spec.digits)}")
-            for x in panel.at
-        ]
-        marks += [(x, f"{name} {as_text(x, self.spec.digits)}") for name, x in panel.lines]
-        pins = [
+    def with_marks(self, curve: Curve, trace: Trace, shift: float, top: float) -> Trace:
+        """`shift` is how far the curve's bars stand from their own values."""
+        distribution, shaded = curve.distribution, None
+        if curve.shade:
+            x = np.array(trace.x) - shift
+            x = np.round(x) if distribution.discrete else np.unique([*x, *np.clip(curve.shade, *self.window)])
+            x = x[(curve.shade[0] <= x) & (x <= curve.shade[1])]
+            shaded = (x + shift).tolist(), np.minimum(distribution.density(x), 2 * top).tolist()
+        pins = tuple(
             Pin(
-                x,
-                min(float(last.density(round(x) if last.discrete and x not in panel.at else x)), top),
+                x + shift,
+                min(float(distribution.density(round(x) if distribution.discrete else x)), top),
                 label,
             )
-            for x, label in marks
+            for x, label in curve.pins
             if self.window[0] <= x <= self.window[1]
-        ]
-        note = panel.shade_label or (
-            _spike_note(panel.curves[-1], self.window) if len(self.spec.panels) == 1 else ""
         )
-        capped = [trace._replace(y=[min(y, 2 * top) for y in trace.y]) for trace in traces]
-        return Plot(panel.title, capped, shaded, pins, note)
+        return trace._replace(y=[min(y, 2 * top) for y in trace.y], pins=pins, shaded=shaded)
+
+    def plot(self, panel: Panel, traces: list[Trace], top: float) -> Plot:
+        marked = [
+            self.with_marks(curve, trace, trace.bar_width * _place_among_bars(index, panel), top)
+            for index, (curve, trace) in enumerate(zip(panel.curves, traces, strict=True))
+        ]
+        note = panel.note
+        if not note and len(self.spec.panels) == 1:
+            note = _spike_note(panel.curves[-1], self.window, anonymous=self.spec.anonymous)
+        return Plot(panel.title, marked, note)
 
 
 def sample(spec: Spec, style: dict[str, Any]) -> Chart:
     sampler = _Sampler(spec, style)
     sampled = [sampler.traces(panel) for panel in spec.panels]
-    has_pins = any(panel.at or panel.lines for panel in spec.panels)
-    top = (max(peak for _, peak in sampled) or 1) * (1.22 if has_pins else 1.08)
+    has_labels = any(label for panel in spec.panels for curve in panel.curves for _, label in curve.pins)
+    top = (max(peak for _, peak in sampled) or 1) * (1.22 if has_labels else 1.08)
     plots = [
         sampler.plot(panel, traces, top) for panel, (traces, _) in zip(spec.panels, sampled, strict=True)
     ]
-    ylabel = spec.ylabel or ("probability" if spec.panels[0].curves[0].distribution.discrete else "density")
+    curves = [curve for panel in spec.panels for curve in panel.curves]
+    ylabel = "probability" if curves[0].distribution.discrete else "density"
+    if all(curve.distribution.about.role == "likelihood" for curve in curves) and not spec.anonymous:
+        ylabel = style["roles"]["likelihood"]["name"]
+    ylabel = spec.ylabel or ylabel
     return Chart(plots, spec.columns, spec.size, sampler.window, top, spec.title, spec.xlabel, ylabel, style)

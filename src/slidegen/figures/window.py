@@ -12,10 +12,10 @@ _TALLEST = 6  # times the posterior's own height
 
 def span(distribution: Distribution, tail: float = 0.001) -> Range:
     """Nearly all of the mass, but not the whole of a tail that would squash the rest."""
-    median = distribution.median
+    median = distribution.point(0.5)
 
     def end(*shares: float) -> float:
-        near, far, farthest = (distribution.quantile(share) - median for share in shares)
+        near, far, farthest = (distribution.point(share) - median for share in shares)
         heavy = abs(farthest) > 4 * abs(far) and abs(near) > 1e-6 * abs(farthest)
         return median + (near if heavy else farthest)
 
@@ -69,8 +69,8 @@ def x_range(panel: Panel, *, small: bool) -> Range:
         low, high = union([span(curve.distribution, 0.01 if small else 0.001) for curve in curves])
     first, last = union([curve.distribution.support for curve in curves])
     # The far end of shade=(2, 1000) means "and beyond", and must not squash the curve.
-    near = [end for end in panel.shade or () if abs(end - (low + high) / 2) < high - low]
-    for mark in (*panel.at, *near, *dict(panel.lines).values()):
+    near = [end for curve in curves for end in curve.shade or () if abs(end - (low + high) / 2) < high - low]
+    for mark in dict.fromkeys([*(x for curve in curves for x, _ in curve.pins), *near]):
         margin = 0.08 * _width(union([(low, high), (mark, mark)]))
         low, high = union(
             [(low, high), (min(mark, max(mark - margin, first)), max(mark, min(mark + margin, last)))]

@@ -17,6 +17,19 @@ _OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*+(?:#.*+)?\n)*+(?:[\w.\"' -]+:
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 # How deep a lecture's value is merged into the course's: a scenario key by key, the others name by name.
 _MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1}
+_CONTROL_KEYS = {
+    "value",
+    "label",
+    "input",
+    "choices",
+    "multiple",
+    "min",
+    "max",
+    "step",
+    "sep",
+    "round",
+    "inline",
+}
 
 
 @dataclass(frozen=True)
@@ -66,6 +79,12 @@ def _solutions(setting: Setting) -> bool:
     return FLAGS.get(word, word == "show")
 
 
+def _param(setting: Setting) -> Any:
+    """R Markdown gives a param with its input control as {value: 10, label: ..., min: ...}."""
+    given = setting.value if isinstance(setting.value, dict) else {}
+    return (given["value"] if "value" in given and given.keys() <= _CONTROL_KEYS else setting).plain()
+
+
 _READERS: dict[str, Callable[[Setting], Any]] = {
     "title": Setting.text,
     "subtitle": Setting.text,
@@ -81,7 +100,7 @@ _READERS: dict[str, Callable[[Setting], Any]] = {
     "digits": _digits,
     "css": Setting.items,
     "macros": Setting.entries,
-    "params": lambda setting: {name: entry.plain() for name, entry in setting.entries().items()},
+    "params": lambda setting: {name: _param(entry) for name, entry in setting.entries().items()},
     "scenarios": Setting.entries,
 }
 

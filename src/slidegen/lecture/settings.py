@@ -9,6 +9,7 @@ from typing import Any
 from slidegen import limits
 from slidegen.diagnostics import Place, Problem, unknown
 from slidegen.lecture.source import without_marks
+from slidegen.printing import Typed
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)
@@ -32,21 +33,30 @@ class Setting:
     value: "str | list[Setting] | dict[str, Setting] | None"
     place: Place
     quoted: bool = False
+    tag: str = ""  # such as R Markdown's !r
 
     def problem(self, message: str) -> Problem:
         return Problem(message, self.place)
 
+    def _refuse_code(self) -> None:
+        if self.tag:
+            raise self.problem(
+                f"{self.tag} code is not run in a header; write the value of {self.name} itself"
+            )
+
     def text(self) -> str:
+        self._refuse_code()
         if isinstance(self.value, list | dict):
             raise self.problem(f"{self.name} must be text; put it in single quotes")
         return self.value or ""
 
     def number(self) -> float:
+        self._refuse_code()
         text = self.value if isinstance(self.value, str) else ""
         above, slash, below = text.partition("/")
         found, divisor = to_number(above), to_number(below) if slash else 1
         if found is not None and divisor:
-            return found / divisor
+            return found / divisor if slash else Typed(found)
         hint = "; write decimals with a point" if re.fullmatch(r"-?\d+,\d+", text) else ""
         raise self.problem(f"{self.name} must be a number" + (f", not '{text}'{hint}" if text else ""))
 
@@ -92,6 +102,7 @@ class Setting:
 
     def plain(self) -> Any:
         """As ordinary Python values, for `params`."""
+        self._refuse_code()
         if isinstance(self.value, dict):
             return {key: entry.plain() for key, entry in self.entries().items()}
         if isinstance(self.value, list):
@@ -103,7 +114,9 @@ class Setting:
         number = None if re.match(r"0\d", self.value) else to_number(self.value)
         if number is None:
             return self.value
-        return int(self.value) if re.fullmatch(r"-?[0-9]{1,18}", self.value) else number
+        if re.fullmatch(r"-?[0-9]{1,18}", self.value):
+            return int(self.value)
+        return Typed(number, self.value if re.fullmatch(r"-?[0-9]+\.[0-9]+", self.value) else "")
 
 
 class _Converter:
@@ -128,7 +141,8 @@ class _Converter:
         if node.style == '"' and _EATEN_BACKSLASH.search(node.value):
             raise Problem(_QUOTE_HINT, place)
         is_null = not node.style and node.value in ("", "~", "null", "Null", "NULL")
-        return Setting(name, None if is_null else without_marks(node.value), place, bool(node.style))
+        tag = str(node.tag) if str(node.tag).startswith("!") else ""
+        return Setting(name, None if is_null else without_marks(node.value), place, bool(node.style), tag)
 
     def mapping(self, node: Any, depth: int) -> dict[str, Setting]:
         merged: dict[str, Setting] = {}

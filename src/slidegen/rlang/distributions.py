@@ -12,8 +12,9 @@ from slidegen.bayes.gamma import Gamma
 from slidegen.bayes.normal import Normal
 from slidegen.bayes.search import boundary
 from slidegen.diagnostics import Problem
-from slidegen.lazy import np
+from slidegen.lazy import np, special
 from slidegen.memo import remembered
+from slidegen.printing import Extreme
 from slidegen.rlang.vectors import recycled, vector
 
 
@@ -34,53 +35,75 @@ _FAMILIES: dict[str, Callable[..., Distribution]] = {
 }
 
 
-def _density(distribution: Distribution, x: float, log: bool = False) -> float:
+@remembered
+def _log_density(distribution: Distribution, x: float) -> float:
     low, high = distribution.support
-    if not (low <= x <= high and math.isfinite(x)) or (distribution.discrete and abs(x - round(x)) > 1e-7):
-        return -math.inf if log else 0.0
+    if not (low <= x <= high and math.isfinite(x)):
+        return -math.inf
     with np.errstate(all="ignore"):
-        log_height = distribution.log_density(np.float64(round(x) if distribution.discrete else x))
-        return float(log_height if log else np.exp(log_height))
+        return float(distribution.log_density(np.float64(x)))
 
 
-def _beyond(distribution: Distribution, q: float) -> float:
-    return distribution.prob(math.floor(q) + 1 if distribution.discrete and math.isfinite(q) else q, math.inf)
+def _density(distribution: Distribution, x: float, log: bool = False) -> float:
+    if distribution.discrete and math.isfinite(x):
+        if abs(x - round(x)) > 1e-7:
+            return -math.inf if log else 0.0
+        x = float(round(x))
+    if log:
+        return _log_density(distribution, x)
+    return distribution.pmf(x) if distribution.discrete else distribution.pdf(x)
+
+
+def _first_beyond(distribution: Distribution, q: float) -> float:
+    return math.floor(q) + 1 if distribution.discrete and math.isfinite(q) else q
 
 
 def _probability(distribution: Distribution, q: float, lower_tail: bool = True, log_p: bool = False) -> float:
     q += 1e-7 * distribution.discrete
-    below, beyond = distribution.cdf(q), _beyond(distribution, q)
-    wanted, other = (below, beyond) if lower_tail else (beyond, below)
-    if log_p and not wanted and distribution.support[0] < q < distribution.support[1]:
+    sides = [(-math.inf, q), (_first_beyond(distribution, q), math.inf)]
+    wanted, other = sides if lower_tail else reversed(sides)
+    chance = distribution.prob(*wanted)
+    if not log_p:
+        return chance
+    if chance > 0.5:
+        return math.log1p(-distribution.prob(*other))
+    if isinstance(chance, Extreme):
         raise Problem("this probability is too small for its logarithm to be found without R")
-    return (
-        wanted
-        if not log_p
-        else math.log1p(-other)
-        if other < 0.5
-        else math.log(wanted)
-        if wanted
-        else -math.inf
-    )
+    return math.log(chance) if chance else -math.inf
+
+
+@remembered
+def _upper_quantile(distribution: Distribution, p: float) -> float:
+    """For a p so small that 1 - p has lost its digits."""
+
+    def is_short(x: float) -> bool:
+        return distribution.mass(_first_beyond(distribution, x), math.inf) > p
+
+    low = distribution.point(0.5)
+    high = low + max(abs(low), 1)
+    while is_short(high):
+        high += 4 * (high - low)
+    found = boundary(is_short, low, high)
+    return float(round(found)) if distribution.discrete else found
 
 
 def _quantile(distribution: Distribution, p: float, lower_tail: bool = True, log_p: bool = False) -> float:
+    if log_p and -math.inf < p < -700:  # exp() would underflow
+        if not isinstance(distribution, Normal):
+            raise Problem("this probability is too small for its quantile to be found without R")
+        away = distribution.sd * float(special.ndtri_exp(p))
+        return distribution.located(distribution.mean + (away if lower_tail else -away))
+    if log_p and -1e-3 < p < 0:  # the other tail keeps the digits
+        p, lower_tail, log_p = -math.expm1(p), not lower_tail, False
     p = probability("p", math.exp(min(p, 1)) if log_p else p, ends=True)
     if lower_tail or not 0 < p < 1e-6:
         return distribution.quantile(p if lower_tail else 1 - p)
-    # 1 - p has lost the digits of so small a p.
-    low = distribution.median
-    high = low + max(abs(low), 1)
-    while _beyond(distribution, high) > p:
-        high += 4 * (high - low)
-    found = boundary(lambda x: _beyond(distribution, x) > p, low, high)
-    return float(round(found)) if distribution.discrete else found
+    return distribution.located(_upper_quantile(distribution, p))
 
 
 _KINDS: dict[str, Callable[..., float]] = {"d": _density, "p": _probability, "q": _quantile}
 
 
-@remembered
 def _evaluate(name: str, point: Any, parameters: dict[str, Any], flags: dict[str, Any]) -> list[float]:
     return [
         _KINDS[name[0]](_FAMILIES[name[1:]](**dict(zip(parameters, values, strict=True))), float(x), **flags)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from slidegen.diagnostics import Problem, did_you_mean
-from slidegen.expression import Call, Constant, Expression, Name
+from slidegen.expression import Call, Constant, Expression, Name, chained_comparison
 from slidegen.rlang.functions import FUNCTIONS, OPERATORS
 from slidegen.rlang.vectors import elements, invoke
 
@@ -52,17 +52,16 @@ class Evaluator:
         self.add_layer = add_layer
         self.lookup = lookup
         self.variables: dict[str, Any] = {}
-        self.lost: set[str] = set()
+        self.lost: dict[str, str] = {}  # a name that cannot be trusted, and what may have set it
         self.work = 0
 
-    def forget(self, code: str) -> None:
-        """After code that could not be run, trust nothing that it may have set."""
-        self.lost.update(
-            name for names in _ASSIGNED.findall(code) for name in names if name in self.variables
-        )
-        self.lost.update(re.findall(r"(?<![\w.])([\w.]++)\s*+(?:<<?-|=(?=\s*function))", code))
+    def forget(self, code: str, cause: str = "code that needs R") -> None:
+        """After code that was not run, trust nothing that it may have set."""
+        lost = [name for names in _ASSIGNED.findall(code) for name in names if name in self.variables]
+        lost += re.findall(r"(?<![\w.])([\w.]++)\s*+(?:<<?-|=(?=\s*function))", code)
         if re.search(r"\b(source|load|assign|attach|rm)\s*\(", code):
-            self.lost.update(self.variables)
+            lost += self.variables
+        self.lost |= dict.fromkeys(lost, cause)
 
     def is_silent(self, expression: Expression) -> bool:
         return isinstance(expression, Call) and function_name(expression) in ("<-", *self.forms)
@@ -80,7 +79,7 @@ class Evaluator:
 
     def _variable(self, name: str) -> Any:
         if name in self.lost:
-            raise NeedsR(f"'{name}', which is set by code that needs R")
+            raise NeedsR(f"'{name}', which is set by {self.lost[name]}")
         if name in self.variables:
             return self.variables[name]
         if name in _CONSTANTS:
@@ -100,8 +99,10 @@ class Evaluator:
             if not isinstance(target, Name) or "$" in target.name:
                 raise NeedsR("an assignment to anything but a plain name")
             self.variables[target.name] = value = self.evaluate(operands[1])
-            self.lost.discard(target.name)
+            self.lost.pop(target.name, None)
             return value
+        if chained_comparison(call):
+            raise Problem("R cannot compare three things in a row; write a < b and b < c apart")
         if name in OPERATORS:
             left = self.evaluate(operands[0])
             if (

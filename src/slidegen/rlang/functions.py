@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from slidegen.diagnostics import Problem
+from slidegen.printing import Typed, location
 from slidegen.rlang.distributions import DISTRIBUTION_FUNCTIONS
 from slidegen.rlang.vectors import check_length, elements, numbers, recycled, single, vector
 
@@ -115,7 +116,9 @@ def _sum(*values: Any, na_rm: bool = False) -> Any:
 
 
 def _mean(x: Any, *, na_rm: bool = False) -> Any:
-    return vector([_divide(_sum(x), len(numbers(x)))])
+    items = numbers(x)
+    mean: float = vector([_divide(_sum(x), len(items))])
+    return location(mean, math.dist(items, [mean] * len(items)) / len(items), share=mean < 1)
 
 
 def _round_one(value: float, digits: float) -> float:
@@ -132,10 +135,16 @@ def _round_one(value: float, digits: float) -> float:
     return math.copysign(up if gap_up < gap_down or (gap_up == gap_down and below % 2) else down, value)
 
 
+def _round(x: Any, digits: Any = 0) -> Any:
+    rounded = elements(_elementwise(_round_one, x, digits))
+    return vector([Typed(item) if isinstance(item, float) else item for item in rounded])
+
+
 def _log(x: Any, base: Any = math.e) -> Any:
     def one(value: float, of: float) -> float:
         exact = {10: math.log10, 2: math.log2}.get(of)  # type: ignore[call-overload]
-        return -math.inf if value == 0 else exact(value) if exact else math.log(value, of)
+        above, below = (math.log(number) if number else -math.inf for number in (value, of))
+        return exact(value) if exact and value else _divide(above, below)
 
     return _elementwise(one, x, base)
 
@@ -146,7 +155,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = DISTRIBUTION_FUNCTIONS | {
     "sum": _sum,
     "mean": _mean,
     "length": lambda x: len(elements(x)),
-    "round": lambda x, digits=0: _elementwise(_round_one, x, digits),
+    "round": _round,
     "sqrt": lambda x: _elementwise(math.sqrt, x),
     "exp": lambda x: _elementwise(math.exp, x),
     "log": _log,

@@ -10,13 +10,13 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.gamma import Gamma
 from slidegen.bayes.normal import Normal
 from slidegen.lazy import Array
-from slidegen.printing import as_tex
+from slidegen.printing import as_tex, parameter
 
 Family = type[Gamma] | type[Beta] | type[Normal]
 
 
 def tex(value: float) -> str:
-    return as_tex(value, 6)
+    return as_tex(parameter(value))
 
 
 def term(value: float) -> str:
@@ -39,6 +39,10 @@ class Model(ABC):
         low, high = self.outcomes
         return low <= value <= high and (not self.counts or value == int(value))
 
+    def standard_error(self, data: Data) -> float:
+        """Of the sample mean."""
+        return self.likelihood(data).sd
+
     @abstractmethod
     def likelihood(self, data: Data) -> Distribution:
         """The likelihood scaled to area 1."""
@@ -58,6 +62,10 @@ class Model(ABC):
     @abstractmethod
     def observe_below(self, y: float, parameter: Array, data: Data) -> Array:
         """P(Y <= y) for each value of the parameter."""
+
+    @abstractmethod
+    def observe_above(self, y: float, parameter: Array, data: Data) -> Array:
+        """P(Y > y), with the digits of a far tail."""
 
     @abstractmethod
     def observe_moments(self, posterior: Any, data: Data) -> tuple[float, float]:

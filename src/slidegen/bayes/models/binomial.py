@@ -39,6 +39,9 @@ class Binomial(Model):
     def observe_below(self, y: float, parameter: Array, data: Data) -> Array:
         return 1 - parameter * (y < 1)
 
+    def observe_above(self, y: float, parameter: Array, data: Data) -> Array:
+        return parameter * (y < 1)
+
     def observe_moments(self, posterior: Distribution, data: Data) -> tuple[float, float]:
         return posterior.mean, posterior.mean * (1 - posterior.mean)
 

@@ -20,6 +20,9 @@ class Exponential(Model):
     outcomes = (0, math.inf)
     observation = "a waiting time (0 or more)"
 
+    def standard_error(self, data: Data) -> float:
+        return data.mean / math.sqrt(data.n)
+
     def likelihood(self, data: Data) -> Gamma:
         return Gamma(data.n + 1, data.sum)
 
@@ -34,6 +37,9 @@ class Exponential(Model):
 
     def observe_below(self, y: float, parameter: Array, data: Data) -> Array:
         return -np.expm1(-y * parameter)
+
+    def observe_above(self, y: float, parameter: Array, data: Data) -> Array:
+        return np.exp(-y * parameter)
 
     def observe_moments(self, posterior: Custom, data: Data) -> tuple[float, float]:
         mean = posterior.reciprocal_moment(1)

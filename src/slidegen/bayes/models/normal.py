@@ -32,7 +32,8 @@ class Gaussian(Model):
         return Normal(data.mean, data.sigma / math.sqrt(data.n))
 
     def log_likelihood_area(self, data: Data) -> float:
-        scatter = math.fsum(((value - data.mean) / data.sigma) ** 2 for value in data.values)
+        mean = data.mean
+        scatter = math.fsum(((value - mean) / data.sigma) ** 2 for value in data.observed)
         return -(scatter + math.log(data.n) + (data.n - 1) * math.log(2 * math.pi * data.sigma**2)) / 2
 
     def update(self, prior: Normal, data: Data) -> Normal:
@@ -47,22 +48,27 @@ class Gaussian(Model):
     def observe_below(self, y: float, parameter: Array, data: Data) -> Array:
         return special.ndtr((y - parameter) / _sigma(data))
 
+    def observe_above(self, y: float, parameter: Array, data: Data) -> Array:
+        return special.ndtr((parameter - y) / _sigma(data))
+
     def observe_moments(self, posterior: Distribution, data: Data) -> tuple[float, float]:
         return posterior.mean, posterior.var + _sigma(data) ** 2
 
+    def _sample_mean(self, data: Data) -> float:
+        return self.likelihood(data).parameters["mean"]
+
     def kernel(self, data: Data, symbol: str) -> str:
-        return _bell(symbol, data.mean, f"{{{tex(data.sigma)}}}^2 / {data.n}")
+        return _bell(symbol, self._sample_mean(data), f"{{{tex(data.sigma)}}}^2 / {data.n}")
 
     def working(self, prior: Normal, data: Data, symbol: str) -> list[str]:
+        centre, mean = prior.parameters["mean"], self._sample_mean(data)
         before, noise = f"{{{tex(prior.sd)}}}^2", f"{{{tex(data.sigma)}}}^2"
         precision = rf"\frac{{1}}{{{before}}} + \frac{{{data.n}}}{{{noise}}}"
-        pull = (
-            rf"\frac{{{tex(prior.mean)}}}{{{before}}} + \frac{{{data.n} \cdot {term(data.mean)}}}{{{noise}}}"
-        )
+        pull = rf"\frac{{{tex(centre)}}}{{{before}}} + \frac{{{data.n} \cdot {term(mean)}}}{{{noise}}}"
         after = self.update(prior, data)
         return [
-            rf"{_bell(symbol, prior.mean, before)} \cdot {self.kernel(data, symbol)}",
+            rf"{_bell(symbol, centre, before)} \cdot {self.kernel(data, symbol)}",
             rf"\exp\left(-\frac{{{symbol}^2}}{{2}} \left({precision}\right)"
             rf" + {symbol} \left({pull}\right)\right)",
-            _bell(symbol, after.mean, f"{{{tex(after.sd)}}}^2"),
+            _bell(symbol, after.parameters["mean"], f"{{{tex(after.sd)}}}^2"),
         ]

@@ -36,7 +36,7 @@ class Poisson(Model):
         return Gamma(data.sum + 1, data.n)
 
     def log_likelihood_area(self, data: Data) -> float:
-        factorials = math.fsum(math.lgamma(count + 1) for count in data.values)
+        factorials = math.fsum(math.lgamma(count + 1) for count in data.observed)
         return math.lgamma(data.sum + 1) - (data.sum + 1) * math.log(data.n) - factorials
 
     def update(self, prior: Gamma, data: Data) -> Gamma:
@@ -47,6 +47,9 @@ class Poisson(Model):
 
     def observe_below(self, y: float, parameter: Array, data: Data) -> Array:
         return special.gammaincc(y + 1, parameter)
+
+    def observe_above(self, y: float, parameter: Array, data: Data) -> Array:
+        return special.gammainc(y + 1, parameter)
 
     def observe_moments(self, posterior: Distribution, data: Data) -> tuple[float, float]:
         return posterior.mean, posterior.mean + posterior.var
