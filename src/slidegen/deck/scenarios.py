@@ -2,10 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from slidegen import limits
 from slidegen.bayes import tuning
@@ -16,11 +15,13 @@ from slidegen.bayes.formula import Formula
 from slidegen.bayes.gamma import Gamma
 from slidegen.bayes.models import MODELS, Model
 from slidegen.bayes.scenario import Scenario
-from slidegen.deck.datafile import Column, read_column
+from slidegen.deck.datafile.column import read_column
+from slidegen.deck.datafile.table import Column
+from slidegen.deck.listed import listed_numbers
 from slidegen.diagnostics import Diagnostic, Log, Problem, unknown
 from slidegen.files import Reader
 from slidegen.lecture.header import Settings
-from slidegen.lecture.settings import FLAGS, Setting
+from slidegen.lecture.settings import Setting
 from slidegen.printing import as_text, in_full, parameter
 
 _PARAMETER_SETS = {
@@ -50,8 +51,8 @@ def _pair(setting: Setting) -> tuple[float, float]:
 
 
 def _check_observation(model: Model, value: float) -> None:
-    if not model.allows(number("an observation", value)):
-        raise Problem(f"an observation must be {model.observation}, not {in_full(value)}")
+    if reason := model.objection(number("an observation", value, infinite=True)):
+        raise Problem(reason)
 
 
 def _whole(name: str, value: float) -> int:
@@ -211,28 +212,21 @@ class _ScenarioReader:
         return Gamma(first, 1 / second) if "scale" in form else family(first, second)
 
     def values(self, setting: Setting, model: Model) -> list[float]:
-        items = setting.items()
-        if isinstance(setting.value, str):  # 6, 2, 2, 1 without the brackets
-            if re.fullmatch(r"\d+,\d+", setting.value):
-                raise setting.problem(f"'{setting.value}' could be one number or two; write [1.5] or [1, 5]")
-            items = [
-                Setting(setting.name, word, setting.place) for word in re.findall(r"[^\s,;]+", setting.value)
-            ]
         values = []
-        for item in items:
-            truth = FLAGS.get(str(item.value).lower()) if model.outcomes == (0, 1) else None
-            values.append(item.number() if truth is None else float(truth))
+        for item, value in listed_numbers(setting, whole=model.counts, yes_or_no=model.outcomes == (0, 1)):
+            values.append(value)
             with _blaming(item, {}):
                 _check_observation(model, values[-1])
         return values
 
-    def from_file(self, fields: Settings, model: Model) -> list[float]:
+    def from_file(self, fields: Settings, model: Model) -> Sequence[float]:
         link = fields["file"]
         name, data = self.reader.find(link.text(), link.place.file, self.lecture, limit=limits.DATA_BYTES)
-        column = Column(name, *(fields[key].text() if key in fields else "" for key in _FILE_KEYS[1:]))
+        named, sheet, decimal = (fields[key].text() if key in fields else "" for key in _FILE_KEYS[1:])
+        column = Column(name, named, sheet, decimal, yes_or_no=model.outcomes == (0, 1))
         if column.decimal not in ("", ",", "."):
             raise fields["decimal"].problem("decimal must be ',' or '.'")
-        return read_column(data, column, partial(_check_observation, model), self.log)
+        return read_column(data, column, model.objection, self.log)
 
     def data(self, setting: Setting | None, model: Model) -> Data:
         if setting is None or not setting.value:

@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from slidegen import limits
@@ -33,6 +34,7 @@ class Setting:
     value: "str | list[Setting] | dict[str, Setting] | None"
     place: Place
     quoted: bool = False
+    tight: bool = False  # it follows a comma in a list, with no space between
     tag: str = ""  # such as R Markdown's !r
 
     def problem(self, message: str) -> Problem:
@@ -135,6 +137,9 @@ class _Converter:
             raise Problem(f"nested more than {limits.NESTING} deep", place)
         if node.id == "sequence":
             items = [self.convert(name, item, self.place(item.start_mark), depth + 1) for item in node.value]
+            for index, (before, item) in enumerate(pairwise(node.value), start=1):
+                if item.start_mark.index == before.end_mark.index + 1:
+                    items[index] = replace(items[index], tight=True)
             return Setting(name, items, place)
         if node.id == "mapping":
             return Setting(name, self.mapping(node, depth), place)
@@ -142,7 +147,7 @@ class _Converter:
             raise Problem(_QUOTE_HINT, place)
         is_null = not node.style and node.value in ("", "~", "null", "Null", "NULL")
         tag = str(node.tag) if str(node.tag).startswith("!") else ""
-        return Setting(name, None if is_null else without_marks(node.value), place, bool(node.style), tag)
+        return Setting(name, None if is_null else without_marks(node.value), place, bool(node.style), tag=tag)
 
     def mapping(self, node: Any, depth: int) -> dict[str, Setting]:
         merged: dict[str, Setting] = {}

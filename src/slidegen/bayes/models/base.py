@@ -10,7 +10,7 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.gamma import Gamma
 from slidegen.bayes.normal import Normal
 from slidegen.lazy import Array
-from slidegen.printing import as_tex, parameter
+from slidegen.printing import as_tex, in_full, parameter
 
 Family = type[Gamma] | type[Beta] | type[Normal]
 
@@ -35,9 +35,13 @@ class Model(ABC):
     counts: ClassVar[bool] = False  # whether an observation is a whole number
     observation: ClassVar[str]  # what one must be, for messages
 
-    def allows(self, value: float) -> bool:
-        low, high = self.outcomes
-        return low <= value <= high and (not self.counts or value == int(value))
+    def objection(self, value: float) -> str:
+        """Why this cannot have been observed, or nothing."""
+        if abs(value) > 1e100:
+            return "an observation must be a finite number, at most 1e100 in size"
+        if self.outcomes[0] <= value <= self.outcomes[1] and not (self.counts and value % 1):
+            return ""
+        return f"an observation must be {self.observation}, not {in_full(value)}"
 
     def standard_error(self, data: Data) -> float:
         """Of the sample mean."""
