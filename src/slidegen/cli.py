@@ -172,7 +172,7 @@ def serve(path: Path, port: int, no_open: bool, overrides: tuple[str, ...], run_
     from slidegen.files import page_folder
 
     course = find_course(path)
-    chosen = list(filter(course.is_chosen, course.lectures()))
+    chosen = list(filter(course.is_chosen, course.sources()[0]))
 
     def ready(address: str) -> None:
         click.echo(f"serving at {address} (Ctrl-C stops)")
@@ -233,7 +233,7 @@ def export(
     overrides: tuple[str, ...],
     run_code: bool,
 ) -> None:
-    """Write each lecture as one file, in build/export."""
+    """Write each lecture as one file, in build/export or build/export-instructor."""
     from slidegen import export as exporting
 
     course = find_course(path)
@@ -243,7 +243,7 @@ def export(
     _say(
         course,
         report,
-        *report.summary()[-1:] * bool(+report.left_out),
+        *report.omissions(),
         *(f"wrote {_shown(file)}{warning}" for file in written),
     )
     sys.exit(bool(report.errors))

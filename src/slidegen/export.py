@@ -5,7 +5,9 @@ import mimetypes
 import re
 from collections.abc import Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from slidegen.browser import Browser
 from slidegen.diagnostics import Place
@@ -13,6 +15,7 @@ from slidegen.files import page_folder
 from slidegen.site.build import build_locked, output_folder
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
+from slidegen.site.lectures import CourseSettings
 from slidegen.site.options import Options
 from slidegen.site.output import Output
 from slidegen.site.report import Report, progress
@@ -47,25 +50,39 @@ def self_contained(files: Mapping[str, bytes], page: str) -> bytes:
     return embedded(html).encode()
 
 
+def _without_what_is_now_private(output: Output, course: Course, options: Options, report: Report) -> None:
+    """An export goes if its lecture is deleted, turns draft, or hides solutions that the export shows."""
+    settings = CourseSettings(course.sources()[1], course.tree())
+
+    def may_stay(card: dict[str, Any]) -> bool:
+        lecture = report.owners.get(card.get("lecture", ""))
+        if not lecture or card.get("edition") != options.edition:
+            return False
+        overrides = options.overrides if course.is_chosen(lecture) else ()
+        return options.private or not settings.forbid(
+            lecture, overrides, has_solutions=card.get("solutions", True)
+        )
+
+    output.keep_only({name for name, entry in output.entries.items() if may_stay(entry["card"])})
+
+
 def export(
     course: Course, options: Options, kind: str, *, steps: bool, paper: str
 ) -> tuple[Report, list[Path]]:
     cache, written = Cache(course.build / "cache"), []
     with Browser() if kind != "html" else nullcontext() as browser, cache.locked():
         # Built apart from the site, whose PDFs and options are not this command's to change.
-        options = Options(
-            options.edition,
-            cache.folder / f"export-{options.edition}",
-            run_code=options.run_code,
-            overrides=options.overrides,
-        )
+        options = replace(options, out=cache.folder / f"export-{options.edition}")
         report = build_locked(course, options, cache)
         built = Output(output_folder(course, options), options.edition, cache)
-        output = Output((course.build / "export").resolve(), "export", cache)
+        name = "export-instructor" if options.private else "export"
+        output = Output((course.build / name).resolve(), name, cache)
+        _without_what_is_now_private(output, course, options, report)
         with progress("Exporting", len(report.records)) as advance:
             for lecture in report.records:
                 folder = page_folder(lecture)
-                files = {path: (built.folder / path).read_bytes() for path in built.entries[folder]["files"]}
+                entry = built.entries[folder]
+                files = {path: (built.folder / path).read_bytes() for path in entry["files"]}
                 page, name = f"{folder}/index.html", folder + _ENDINGS[kind]
                 with report.log.catching(Place(lecture, 1)):
                     data = (
@@ -73,19 +90,13 @@ def export(
                         if browser
                         else self_contained(files, page)
                     )
-                    output.write(name, {name: data}, {"lecture": folder, "edition": options.edition})
+                    card = {
+                        "lecture": folder,
+                        "edition": options.edition,
+                        "solutions": entry["card"]["solutions"],
+                    }
+                    output.write(name, {name: data}, card)
                     written.append(output.folder / name)
                 advance(1)
-        # An export goes when its lecture has been deleted, or has turned draft.
-        cards = {name: entry["card"] for name, entry in output.entries.items()}
-        gone = {
-            name
-            for name, card in cards.items()
-            if card.get("edition") == options.edition
-            and card.get("lecture") not in built.entries
-            and not report.failed
-            and not course.chosen
-        }
-        output.keep_only(cards.keys() - gone)
         output.close()
     return report, written

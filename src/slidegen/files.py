@@ -5,13 +5,21 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from slidegen import limits
 from slidegen.diagnostics import Problem, did_you_mean
 
 LECTURE_SUFFIXES = (".md", ".rmd")
+SETTINGS_NAMES = ("course.yml", "course.yaml")
+
+
+def is_paperwork(name: str) -> bool:
+    """A README or the like, which is about the folder and is no lecture."""
+    return bool(
+        re.match(r"(?:(?i:read_?me)|LICEN[CS]E|CONTRIBUTING|CHANGELOG|TODO)\b", posixpath.basename(name))
+    )
 
 
 def digest(*parts: bytes | str) -> str:
@@ -128,6 +136,9 @@ class Tree:
                 self._fingerprints[name] = problem.message
         return self._fingerprints[name]
 
+    def is_unchanged(self, seen: Mapping[str, str]) -> bool:
+        return all(self.fingerprint(name) == fingerprint for name, fingerprint in seen.items())
+
 
 class Reader:
     """Reads for one lecture, and records every file it read or looked for."""
@@ -135,6 +146,7 @@ class Reader:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.seen: dict[str, str] = {}
+        self.included: set[str] = set()
 
     def read(self, name: str, limit: int = limits.ASSET_BYTES) -> bytes:
         try:
@@ -161,6 +173,13 @@ class Reader:
             except Missing as problem:
                 absent.append(problem)
         raise absent[0]
+
+    def include(self, link: str, file: str, lecture: str) -> tuple[str, bytes]:
+        """A part of the lecture: beside the `file` that asks for it, beside the lecture, or in content/."""
+        top = ["content/"] if lecture.startswith("content/") else []
+        name, data = self.find(link, file, lecture, *top, limit=limits.TEXT_BYTES)
+        self.included.add(name)
+        return name, data
 
 
 def page_folder(lecture: str) -> str:

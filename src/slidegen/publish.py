@@ -114,7 +114,7 @@ def publish(
         report = build_locked(course, options, cache)
         if report.failed or report.errors:
             return report, ["nothing was published"]
-        if not course.lectures():
+        if not report.owners:
             raise Problem("there are no lectures to publish", _HERE)
         output = Output(output_folder(course, options), options.edition, cache)
         if course.lone and output.entries.keys() - {INDEX, *map(page_folder, report.records)}:

@@ -15,7 +15,9 @@ LECTURE = (
 def exported(course, text, *options, name="a.pdf"):
     course.write("a.md", text)
     course.run("export", *options)
-    return PdfReader(course.path / "build/export" / name)
+    return PdfReader(
+        course.path / "build" / ("export-instructor" if "--instructor" in options else "export") / name
+    )
 
 
 def descriptions(node):

@@ -17,6 +17,7 @@ from slidegen.deck.sliders import sliders_of
 from slidegen.deck.values import Table, Widget
 from slidegen.diagnostics import Problem, unknown
 from slidegen.figures import catalog
+from slidegen.figures.anonymous import anonymous
 from slidegen.figures.labels import label_text
 from slidegen.figures.marks import with_marks
 from slidegen.figures.spec import Figure, pair
@@ -24,7 +25,7 @@ from slidegen.rlang.distributions import gamma
 from slidegen.rlang.vectors import invoke
 
 _ROLES = ("prior", "likelihood", "posterior")
-_APPEARANCE = ("width", "height", "xlim", "title", "caption", "alt", "xlabel", "ylabel")
+_APPEARANCE = ("width", "height", "xlim", "title", "caption", "alt", "xlabel", "ylabel", "anonymous")
 _MARKS = ("at", "shade", "interval", "mean", "mode")
 
 
@@ -39,6 +40,8 @@ def _pixels(name: str, value: Any) -> float:
 
 def styled(figure: Figure, options: dict[str, Any], others: tuple[str, ...] = ()) -> Figure:
     """Apply the options that every figure takes. `others` are the caller's own, for the message."""
+    if options.pop("anonymous", False):
+        figure = anonymous(figure)
     for name, value in options.items():
         if name not in _APPEARANCE:
             raise Problem(unknown("option", name, (*others, *_APPEARANCE)))
@@ -93,6 +96,8 @@ class Calls:
             figure = catalog.distributions(items, self.digits, steps=bool(steps), labels=labels)
         else:
             raise Problem("plot() takes a scenario, a distribution, or a list of one or the other")
+        if options.pop("anonymous", False):  # before the marks, which say whose they are
+            figure = anonymous(figure, labels, of_panels=isinstance(items[0], Scenario))
         marks = {name: options.pop(name) for name in _MARKS if name in options}
         return styled(with_marks(figure, **marks), options, ("steps", "labels", *_MARKS))
 
@@ -121,6 +126,8 @@ class Calls:
         )
 
     def explore(self, scenario: Any, **options: Any) -> Widget:
+        if options.get("anonymous"):
+            raise Problem("sliders show the parameters, so they cannot be anonymous")
         sliders_of(_scenario("explore", scenario))  # so that a fault is reported at this call
         return Widget(scenario, styled(self.plot(scenario), options))
 

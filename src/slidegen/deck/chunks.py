@@ -9,12 +9,16 @@ from slidegen.diagnostics import Log, Place, Problem
 from slidegen.expression import Call, Constant, Expression, Name, Unreadable, parse
 from slidegen.files import Reader, decode
 from slidegen.lecture.header import split_header
+from slidegen.lecture.privacy import PRIVATE_WORDS, SOLUTION_WORDS
 from slidegen.lecture.source import Source
 from slidegen.lecture.syntax import VERBATIM, fenced_code
 
 _CHUNK_HEADER = re.compile(r"\s*\{([A-Za-z]\w*)(?:[ ,]+(.*))?\}\s*")
 _LABEL = re.compile(r"""\s*(?:["']?([^,="']*)["']?\s*(?:,|$)|([^\s,=]+)\s+(?=[\w.]+\s*=))""")
 _INLINE = re.compile(r"(?<!`)`r[ \n]([^`]+)`")
+_PRIVATE_OPTION = (
+    rf"""(?i)\bclass(?:es|[.-]\w+)? *[=:][^,\n]*\b(?:{PRIVATE_WORDS})\b|\b(?:{SOLUTION_WORDS}) *[=:] *T"""
+)
 _MOST_CHILDREN = 1000
 
 
@@ -119,7 +123,7 @@ class Splitter:
         for name in names:
             if not (isinstance(name, Constant) and isinstance(name.value, str)):
                 raise Problem("child must be a file name in quotes")
-            file, data = self.reader.find(name.value, chunk.place.file, self.lecture, limit=limits.TEXT_BYTES)
+            file, data = self.reader.include(name.value, chunk.place.file, self.lecture)
             self.children, self.size = self.children + 1, self.size + len(data)
             if (
                 depth >= limits.INCLUDE_DEPTH
@@ -129,7 +133,13 @@ class Splitter:
                 raise Problem(
                     f"too many children, or over {limits.INCLUDE_DEPTH} deep; does one include itself?"
                 )
-            yield from self.split(split_header(decode(data), file)[1], depth + 1)
+            header, body = split_header(decode(data), file)
+            draft = header.entries().get("draft") if header and isinstance(header.value, dict) else None
+            if draft and draft.flag():
+                raise draft.problem(
+                    "a child cannot be a draft; put the chunk that brings it in inside .hidden[...]"
+                )
+            yield from self.split(body, depth + 1)
             yield Source.at("\n", chunk.place)
 
     def _with_inline(self, source: Source, start: int, end: int) -> Iterator[Piece]:
@@ -161,6 +171,8 @@ class Splitter:
                 yield source.cut(match.start(), match.end())
                 continue
             chunk = _chunk(match, header[1], header[2] or "", source)
+            if slip := re.search(_PRIVATE_OPTION, chunk.as_typed[: len(chunk.as_typed) - len(chunk.code)]):
+                self.log.error(chunk.place, f"'{slip[0]}' hides nothing; put the chunk inside .solution[...]")
             if "child" not in chunk.options:
                 yield chunk
             elif chunk.options.get("eval") not in (Name("FALSE"), Name("F")):

@@ -29,6 +29,7 @@ from slidegen.files import Reader
 from slidegen.lecture import edition
 from slidegen.lecture.header import SIZES, Header
 from slidegen.lecture.nodes import Mark, Math, Reference, Token
+from slidegen.lecture.privacy import Classes
 from slidegen.lecture.scanner import scan
 from slidegen.lecture.slides import Slide, read_slides
 from slidegen.lecture.source import Source
@@ -185,20 +186,22 @@ def compile_deck(
 
     # Tokens.
     sheets = _style_sheets(header, assets, log)
-    tokens = scan(body, _styled_classes(body, assets, pages), log)
+    classes = Classes(_styled_classes(body, assets, pages), header.excluded_classes)
+    tokens = scan(body, classes, log)
     _define_macros(tokens, header, leaves, log)
 
     # Slides, and this edition's share of them.
-    slides = read_slides(tokens, values.plain, log)
+    slides = read_slides(tokens, values.plain, classes, log)
     slides = slides[: bool(title)] + _without_empty_ends(slides[bool(title) :], header)
     slides = edition.apply_layouts(slides, log)
-    solutions = options.private or header.solutions
-    slides, left_out = edition.for_audience(slides, notes=options.private, solutions=solutions)
+    hidden = edition.withheld(private=options.private, solutions=header.solutions)
+    slides, left_out = edition.for_audience(slides, hidden)
     left_out["comment"] += sum(isinstance(token, Mark) and token.kind == "comment" for token in tokens)
 
     # HTML.
     references = {token.label: token.line for token in tokens if isinstance(token, Reference)}
-    renderer = SlideRenderer(body, Markup(values, references, log), leaves, assets, log, solutions=solutions)
+    markup = Markup(values, references, log)
+    renderer = SlideRenderer(body, markup, leaves, assets, log, lambda names: classes.kinds(names) & hidden)
     rendered = [renderer.render(slide) for slide in slides] or [RenderedSlide(start, "")]
     footer = leaves.text_with_math(header.footer, header.places.get("footer", start))
     return Deck(

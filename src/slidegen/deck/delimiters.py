@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from slidegen.lecture.syntax import VERBATIM
+from slidegen.lecture.syntax import BRACE_COMMENT, VERBATIM
 
 VARIABLE, BLOCK, COMMENT = "\ufdd4", "\ufdd5", "\ufdd6"
 AS_TYPED = {ord(VARIABLE): "{{", ord(BLOCK): "{%", ord(COMMENT): "{#"}
@@ -14,7 +14,7 @@ _OPENER = re.compile(
     + _TAGS
     + r")\b(?s:(?!%\}).){0,2000}+(?<!-))%\}[ \t]*\n)"
     r"|(?P<block>\{%(?=[-+]|[ \t]|(?:" + _TAGS + r")\b))"
-    r"|(?P<comment>\{#(?=-?\s))"
+    rf"|(?P<comment>(?=\{{#-?\s|{BRACE_COMMENT})\{{#)"
     r"|\{\{(?=(?P<spaced>-?[ \t\n])|(?P<name>[^\W\d]\w*)(?P<after>\(|\.[^\W\d]\w|[.\[]| ?\|))",
     re.MULTILINE,
 )

@@ -81,6 +81,7 @@ def finish(
     card = {
         "folder": folder,
         **{key: plain_text(getattr(header, key), header) for key in ("title", "subtitle", "date")},
+        "solutions": header.solutions,
         "thumbnail": _thumbnail(deck, drawings),
         "pdf": f"{folder}/{name}.pdf" if has_pdf else "",
     }

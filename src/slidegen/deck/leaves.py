@@ -57,6 +57,7 @@ class Leaves:
             return "".join(map(self.error, errors)), 0
         source, macros = self.formulas.get(node, (node.tex, self.macros))
         try:
+            tex.refuse_unclear_percent(source)
             return tex.typeset(self.values.in_tex(source), node.display, macros)
         except Problem as problem:
             line = node.place.line + (problem.line if isinstance(problem, tex.BadTex) else 0)

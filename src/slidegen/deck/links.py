@@ -8,9 +8,20 @@ from urllib.parse import quote, unquote
 
 from slidegen import limits
 from slidegen.diagnostics import Log, Place, Problem
-from slidegen.files import LECTURE_SUFFIXES, Missing, Reader, decode, digest, page_folder
+from slidegen.files import (
+    LECTURE_SUFFIXES,
+    SETTINGS_NAMES,
+    Missing,
+    Reader,
+    decode,
+    digest,
+    is_paperwork,
+    page_folder,
+)
 
 _EXTERNAL = re.compile(r"(?i)(?!file:)[a-z][\w+.-]+:|//|#|$")
+# Any kind of Markdown or knitr source, and an editor's copy of one.
+_SOURCE = re.compile(r"\.(?:[rq]?md|r?markdown|mdown|mkd|rnw)(?:[~#]|\.(?:bak|orig|old|txt))?$")
 _CSS_LINK = re.compile(
     r"""/\*(?s:.*?)(?:\*/|\Z)|(?P<import>@import\s*(?:url\(\s*)?(?P<mark>["']?)(?P<sheet>(?<=["'])[^"'\n]+|[^"'()\n;]+)(?P=mark)(?:\s*\))?)"""
     r"""|url\(\s*(?:"(?P<double>[^"\n]*)"|'(?P<single>[^'\n]*)'|(?P<bare>[^()"'\n]*?))\s*\)"""
@@ -83,7 +94,7 @@ class Assets:
         if (link, place.file) not in self._published:
             name, data, fragment = self._find(link, place)
             real = self.reader.tree.locate(name).name.lower()
-            if real.endswith(LECTURE_SUFFIXES) or real in ("course.yml", "course.yaml"):
+            if _SOURCE.search(real) or real in SETTINGS_NAMES:
                 raise Problem(
                     f"{name} is a source file, which may hold notes and answers, so it is not published"
                 )
@@ -133,6 +144,9 @@ class Assets:
             name, _, _ = self._find(path, place)
         except Missing as missing:
             self.log.warning(place, f"broken link: {missing.message}")
+            return link
+        if is_paperwork(name):
+            self.log.warning(place, f"broken link: {name} is not a lecture, so it has no page")
             return link
         if "/_" in f"/{name}" or name.startswith("content/") != self.lecture.startswith("content/"):
             raise Problem(f"{name} is not a lecture, so it has no page to link to")

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bs4 import BeautifulSoup, Tag
@@ -18,7 +18,7 @@ from slidegen.deck.prose import STEP
 from slidegen.deck.values import PLACEHOLDER, Picture, is_block
 from slidegen.diagnostics import Log, Place, Problem
 from slidegen.lecture.nodes import Math, Node
-from slidegen.lecture.slides import SOLUTION, Slide
+from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
 
 _FILE_ATTRIBUTES = ("src", "poster", "data-src")
@@ -79,11 +79,18 @@ def _inert(text: str, element: str) -> str:
 
 class SlideRenderer:
     def __init__(
-        self, source: Source, markup: Markup, leaves: Leaves, assets: Assets, log: Log, *, solutions: bool
+        self,
+        source: Source,
+        markup: Markup,
+        leaves: Leaves,
+        assets: Assets,
+        log: Log,
+        withheld: Callable[[list[str]], frozenset[str]],
     ) -> None:
+        """`withheld` gives the kinds of private part, if any, for which these classes are left out."""
         self.source, self.markup, self.leaves, self.assets, self.log = source, markup, leaves, assets, log
         self.values = leaves.values
-        self.solutions = solutions
+        self.withheld = withheld
         self.left_out: Counter[str] = Counter()
         self._offsets: dict[Place, int] = {}
         offset = 0
@@ -176,9 +183,9 @@ class SlideRenderer:
         for element in soup.find_all(True):
             if element.decomposed:
                 continue
-            classes = [self._plain(name).lower() for name in element.get_attribute_list("class")]
-            if SOLUTION in classes and not self.solutions:
-                self.left_out[SOLUTION] += 1
+            classes = [self._plain(name) for name in element.get_attribute_list("class")]
+            if kinds := self.withheld(classes):  # inside a drawing, where the scanner does not look
+                self.left_out[max(kinds)] += 1
                 element.decompose()
             elif "panelset" in classes:
                 _as_tabs(soup, element)

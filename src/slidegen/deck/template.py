@@ -145,9 +145,8 @@ class _Environment(Sandbox):
         return _Data(value) if isinstance(value, str) else value
 
     def join_path(self, template: str, parent: str) -> str:
-        top = ["content/"] if self.files[0].startswith("content/") else []
         try:
-            name, data = self.reader.find(template, parent, self.files[0], *top, limit=limits.TEXT_BYTES)
+            name, data = self.reader.include(template, parent, self.files[0])
         except Missing as missing:
             raise TemplateNotFound(template, missing.message) from missing
         if name == self.files[0]:

@@ -143,6 +143,13 @@ def _katex(tex: str, display: bool, macros: Macros) -> dict[str, str]:
     return result
 
 
+def refuse_unclear_percent(written: str) -> None:
+    """After a brace, % may be a percent sign or may start a comment, whose words must not show."""
+    if found := re.search(r"(?<!\\)\}% *[^\W\d]{2}.*", written):
+        message = f"'{found[0][1:30]}' may be a comment; put a space before the %, or write \\% for percent"
+        raise BadTex(message, written.count("\n", 0, found.start()))
+
+
 def typeset(tex: str, display: bool, macros: Macros) -> tuple[str, int]:
     """The HTML, and the number of clicks inside it."""
     if len(tex) > limits.BLOCK_CHARS:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from slidegen import limits
 from slidegen.diagnostics import Log, Problem, unknown
 from slidegen.lecture.nodes import ContentSlot, Group, Node, Step
-from slidegen.lecture.slides import EXCLUDED, SOLUTION, Slide
+from slidegen.lecture.privacy import EXCLUDED, HIDDEN, NOTE, SOLUTION
+from slidegen.lecture.slides import Slide
 
 _NOT_INHERITED = ("name", "layout", "template", "count", "exclude")
 
@@ -27,7 +28,7 @@ def _rewritten(nodes: Sequence[Node], change: Callable[[Node], Sequence[Node] | 
             result += replacement
         else:
             result.append(
-                Group(node.classes, _rewritten(node.children, change)) if isinstance(node, Group) else node
+                replace(node, children=_rewritten(node.children, change)) if isinstance(node, Group) else node
             )
     return tuple(result)
 
@@ -56,7 +57,8 @@ def _inherit(slide: Slide, parent: Slide) -> Slide:
         raise Problem(f"classes are nested more than {limits.NESTING} deep", slide.place)
     defaults = {key: value for key, value in parent.properties.items() if key not in _NOT_INHERITED}
     classes = tuple(dict.fromkeys(parent.classes + slide.classes))
-    return replace(slide, classes=classes, properties=defaults | slide.properties, content=content)
+    properties, private = defaults | slide.properties, parent.private | slide.private
+    return replace(slide, classes=classes, properties=properties, content=content, private=private)
 
 
 def apply_layouts(slides: Sequence[Slide], log: Log) -> list[Slide]:
@@ -89,30 +91,48 @@ def apply_layouts(slides: Sequence[Slide], log: Log) -> list[Slide]:
     return shown
 
 
-def for_audience(
-    slides: Sequence[Slide], *, notes: bool, solutions: bool
-) -> tuple[list[Slide], Counter[str]]:
+def withheld(*, private: bool, solutions: bool) -> frozenset[str]:
+    """The kinds of part that an edition leaves out."""
+    return frozenset([EXCLUDED] if private else [EXCLUDED, NOTE, HIDDEN] + [SOLUTION] * (not solutions))
+
+
+def _with_notes_apart(slide: Slide) -> Slide:
+    notes: list[Node] = []
+
+    def move(node: Node) -> Sequence[Node] | None:
+        if not (isinstance(node, Group) and NOTE in node.private):
+            return None
+        notes.extend(
+            ["\n\n", *_rewritten(node.children, lambda inner: () if isinstance(inner, Step) else None)]
+        )
+        return ()
+
+    content = _rewritten(slide.content, move)
+    return replace(slide, content=content, notes=(*notes, *slide.notes))
+
+
+def for_audience(slides: Sequence[Slide], hidden: frozenset[str]) -> tuple[list[Slide], Counter[str]]:
     """The slides of one edition, and a count of what it leaves out."""
     left_out: Counter[str] = Counter()
 
     def without_hidden(node: Node) -> Sequence[Node] | None:
-        if isinstance(node, Group) and EXCLUDED in node.classes:
+        if isinstance(node, Group) and (kinds := node.private & hidden):
+            left_out[max(kinds)] += EXCLUDED not in kinds
             return ()
-        if isinstance(node, Group) and SOLUTION in node.classes and not solutions:
-            left_out["solution"] += 1
-            return ()
-        return None
+        return (
+            _rewritten(node.children, without_hidden)
+            if isinstance(node, Group) and not node.classes
+            else None
+        )
 
     kept = []
-    for slide in slides:
-        if slide.flag("exclude"):
-            left_out["excluded slide"] += 1
-        elif SOLUTION in slide.classes and not solutions:
-            left_out["solution"] += 1
-        else:
-            content = _rewritten(slide.content, without_hidden)
-            if not notes and not is_blank(slide.notes):
-                left_out["note"] += 1
-            if is_blank(slide.content) or not is_blank(content):  # a slide that was all answer goes whole
-                kept.append(replace(slide, content=content, notes=slide.notes if notes else ()))
+    for slide in map(_with_notes_apart, slides):
+        if kinds := hidden & (slide.private | ({EXCLUDED} if slide.flag("exclude") else set())):
+            left_out[min(kinds)] += 1
+            continue
+        content = _rewritten(slide.content, without_hidden)
+        notes = () if NOTE in hidden else _rewritten(slide.notes, without_hidden)
+        left_out[NOTE] += NOTE in hidden and not is_blank(slide.notes)
+        if is_blank(slide.content) or not is_blank(content):  # a slide that was all answer goes whole
+            kept.append(replace(slide, content=content, notes=notes))
     return kept, left_out

@@ -1,12 +1,14 @@
 """A lecture's header, over the defaults of course.yml and under `--set`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from slidegen.diagnostics import Log, Place, Problem, did_you_mean
+from slidegen.lecture.privacy import class_names
 from slidegen.lecture.settings import FLAGS, Setting, read_yaml
+from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source, without_marks
 from slidegen.lecture.syntax import PROPERTIES
 
@@ -50,6 +52,7 @@ class Header:
     macros: Settings = field(default_factory=dict)
     params: dict[str, Any] = field(default_factory=dict)
     scenarios: Settings = field(default_factory=dict)
+    excluded_classes: Sequence[str] = ()
     dialect: str = "slidegen"  # or "xaringan", or "remark" for a file with no header
     places: dict[str, Place] = field(default_factory=dict)
     overridden: frozenset[str] = frozenset()  # the `--set` paths that applied
@@ -102,6 +105,9 @@ _READERS: dict[str, Callable[[Setting], Any]] = {
     "macros": Setting.entries,
     "params": lambda setting: {name: _param(entry) for name, entry in setting.entries().items()},
     "scenarios": Setting.entries,
+    "excluded_classes": lambda setting: [
+        name for item in setting.items() for name in class_names(item.text())
+    ],
 }
 
 
@@ -135,20 +141,37 @@ def _xaringan_options(output: Setting) -> Settings | None:
     return None
 
 
+def _nested(setting: Setting) -> Iterator[Setting]:
+    for entry in setting.value.values() if isinstance(setting.value, dict) else ():
+        yield entry
+        yield from _nested(entry)
+
+
 def known_settings(root: Setting, log: Log) -> tuple[Settings, bool]:
     """The keys that slidegen reads, and whether they came from a xaringan header."""
     given = {key.lower(): entry for key, entry in root.entries().items()}
     xaringan = _xaringan_options(given["output"]) if "output" in given else None
+    found = xaringan or {}
+    for entry in _nested(root):
+        if entry.name.lower() == "excludedclasses":  # remark's option, under xaringan's `nature`
+            found["excluded_classes"] = entry
+        elif entry.name.lower() == "draft" and "draft" not in given and FLAGS.get(str(entry.value).lower()):
+            log.error(
+                entry.place, "draft works only with no indent; if this is another draft, add draft: false"
+            )
     for key, entry in given.items():
-        if key not in _READERS and key != "output":
-            # A near miss is an error: `drafts: true` must not publish the lecture.
-            if hint := did_you_mean(key, _READERS, 0.75):
-                log.error(entry.place, f"unknown key '{entry.name}'{hint}")
-            elif xaringan is None:
-                log.warning(
-                    entry.place, f"unknown key '{entry.name}' is ignored; free values go under params"
-                )
-    return (xaringan or {}) | {key: given[key] for key in _READERS if key in given}, xaringan is not None
+        if key in _READERS or key in ("output", "nature"):
+            continue
+        # A near miss is an error: `drafts: true` must not publish the lecture.
+        if hint := did_you_mean(key, _READERS, 0.75):
+            log.error(entry.place, f"unknown key '{entry.name}'{hint}")
+        elif re.match(f"(?i){UNPUBLISHED}", f"{key.replace('exclude', 'hide')}: {entry.value}"):
+            log.error(
+                entry.place, f"unknown key '{entry.name}'; to keep a lecture off the site, write draft: true"
+            )
+        elif xaringan is None:
+            log.warning(entry.place, f"unknown key '{entry.name}' is ignored; free values go under params")
+    return found | {key: given[key] for key in _READERS if key in given}, xaringan is not None
 
 
 def _merged(under: Setting | None, over: Setting, depth: int) -> Setting:
@@ -156,6 +179,12 @@ def _merged(under: Setting | None, over: Setting, depth: int) -> Setting:
         return over
     changed = {key: _merged(under.value.get(key), entry, depth - 1) for key, entry in over.value.items()}
     return replace(over, value=under.value | changed)
+
+
+def merged(under: Settings, over: Settings) -> Settings:
+    return under | {
+        key: _merged(under.get(key), entry, _MERGE_DEPTH.get(key, 0)) for key, entry in over.items()
+    }
 
 
 def _with_value(setting: Setting | None, path: list[str], value: Setting) -> Setting:
@@ -189,10 +218,8 @@ def _override(settings: Settings, overrides: Sequence[str]) -> set[str]:
 
 def read_header(root: Setting | None, defaults: Settings, overrides: Sequence[str], log: Log) -> Header:
     own, is_xaringan = known_settings(root, log) if root else ({}, False)
-    settings = {key: entry for key, entry in defaults.items() if key != "title"}  # that is the course's own
-    settings |= {
-        key: _merged(settings.get(key), entry, _MERGE_DEPTH.get(key, 0)) for key, entry in own.items()
-    }
+    inherited = {key: entry for key, entry in defaults.items() if key != "title"}  # that is the course's own
+    settings = merged(inherited, own)
     overridden = _override(settings, overrides)
     values = {}
     for key, entry in settings.items():

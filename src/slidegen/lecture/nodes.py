@@ -52,10 +52,11 @@ class ContentSlot:
 
 @dataclass(frozen=True)
 class Group:
-    """`.a.b[...]`"""
+    """`.a.b[...]`; or, with no classes, whatever else is private."""
 
     classes: tuple[str, ...]
     children: "tuple[Node, ...]"
+    private: frozenset[str] = frozenset()  # the kinds of private part that it is
 
 
 Node = str | Code | Math | Image | Html | Step | ContentSlot | Group
@@ -66,11 +67,21 @@ class Property:
     key: str
     value: str
     place: Place
+    leading: bool = True  # one in a comment may stand further down
 
 
 @dataclass(frozen=True)
 class Open:
     classes: tuple[str, ...]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Fence:
+    """A line of colons. With `attributes` it opens one of Pandoc's divs, and without them it closes one."""
+
+    text: str
+    attributes: str
     place: Place
 
 
@@ -90,4 +101,4 @@ class Reference:
     line: str
 
 
-Token = Node | Property | Open | Mark | Reference
+Token = Node | Property | Open | Fence | Mark | Reference

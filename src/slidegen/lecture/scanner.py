@@ -1,7 +1,7 @@
 """One pass over a lecture's body that finds code, comments, math, HTML, classes and separators."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from slidegen import limits
 from slidegen.diagnostics import Log, Place
@@ -9,6 +9,7 @@ from slidegen.lecture import syntax
 from slidegen.lecture.nodes import (
     Code,
     ContentSlot,
+    Fence,
     Html,
     Image,
     Mark,
@@ -19,6 +20,8 @@ from slidegen.lecture.nodes import (
     Step,
     Token,
 )
+from slidegen.lecture.privacy import Classes, class_names
+from slidegen.lecture.slips import UNPUBLISHED, slips_in
 from slidegen.lecture.source import Source
 
 _BLOCK_NAMES = """address article aside blockquote caption center col colgroup dd details div dl dt fieldset
@@ -35,20 +38,22 @@ _TOKEN = re.compile(
         (
             syntax.FENCE,
             syntax.COMMENT,
-            r"(?P<separator>^(?:---|[ \t]{0,80}--|[ \t]{0,3}\?\?\?)[ \t\xa0]*$\n?)",
+            rf"(?P<braces>{syntax.BRACE_COMMENT})",
+            r"(?P<separator>^(?:---|[ \t]{0,80}--)[ \t\xa0]*$\n?)",
+            rf"(?P<notes>^{syntax.NOTES}[ \t\xa0]*\n?)",
+            r"(?P<colons>^[ \t>]{0,80}+:{3,}(?P<attributes>[ \t]*(?:\{[^{}\n]*\}|[\w.-]*))[ \t:]*$)",
             r"(?P<display>`?(?:\$\$|(?<!\\)\\\[|\\begin\{(?P<environment>[A-Za-z]+\*?)\}))",
             r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator)\b.*\}[ \t]*$)",
             syntax.INLINE_CODE,
             rf"(?P<parentheses>\\\((?P<inside>(?:(?!\\\().|{syntax.SOFT_BREAK}){{1,2000}}?)\\\))",
-            r"(?P<escape>\\[\\$\[\]<`!.])",
+            r"(?P<escape>\\[\\$\[\]<`!.?])",
             r"(?P<dollar>\$)",
             r"(?P<element><(?P<raw>(?i:script|style|pre|svg|textarea|math))(?=[\s>]))",
             r"""(?P<tag></?(?P<name>[A-Za-z][\w-]{0,40})(?:\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}+)?/?>)""",
             rf"(?P<image>!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]*\]|{syntax.SOFT_BREAK}){{0,2000}}+)\]"
             rf"""\( ?{_ADDRESS}(?: (?P<quote>["'])(?P<title>[^\n]{{0,500}}?)(?P=quote))? ?\))""",
             r"""(?P<reference>^ {0,3}\[(?P<label>[^\]\n^]{1,200})\]: +\S*[/.]\S*(?: +["'(].*)?$)""",
-            r"(?P<misplaced>(?i:^ {0,3}(?:class:[\w ,-]{0,80}\bsolution\b[\w ,-]{0,80}|exclude: *true *)$))",
-            r"(?P<spaced>(?<!\w)\.solution +\[)",
+            r"(?P<spaced>(?<![\w.])\.(?P<spaced_name>[A-Za-z-]{3,20}) +\[)",
             rf"(?P<classes>{_CLASSES}\[)",
             r"(?P<bracket>[\[\]])",
             r"(?P<content>\{\{content\}\})",
@@ -59,11 +64,12 @@ _TOKEN = re.compile(
 _PROPERTY = re.compile(
     rf"(?:\s*{syntax.COMMENT}|\s*(?P<key>(?i:{'|'.join(syntax.PROPERTIES)})) ?:(?P<value>(?:(?!<!--).)*)\n?)"
 )
+_UNDERSTOOD = ("fence", "inline_code", "braces", "notes", "colons", "escape", "tag", "reference")
 _DOLLARS = re.compile(
     rf"\$((?:\\text\{{[^{{}}\n]*\}}|\\.|[^$`\\\n]|\\?{syntax.SOFT_BREAK}){{1,2000}}+)\$", re.MULTILINE
 )
 _QUOTED_MATH = re.compile(r"\\\((.+)\\\)|\$(?!\$)(\S(?:.*\S)?)\$", re.DOTALL)
-_SLIDE_END = re.compile(r"^(?:---|\?\?\?)[ \t]*$", re.MULTILINE)
+_SLIDE_END = re.compile(r"^(?:---|[ \t]*\?\?\?)[ \t]*$", re.MULTILINE)
 _TRUTH = re.compile(r"true|false|yes|no|\ufdd0.*", re.IGNORECASE)
 _DIGIT = re.compile("[0-9\ufdd0]")  # a value from Jinja counts as a digit: ${{ price }}
 
@@ -83,23 +89,34 @@ def _is_formula(inside: str, before: str, after: str) -> bool:
     return bool(inside.strip())
 
 
-def _is_property(key: str, value: str) -> bool:
-    if key in ("count", "layout"):
-        return bool(_TRUTH.fullmatch(value))
-    # `Name: Ada` is prose, but a capital letter must not publish an answer.
-    hides = (key.lower() == "exclude" and _TRUTH.fullmatch(value)) or (
-        key.lower() == "class" and "solution" in value.lower()
-    )
-    return key.islower() or bool(hides)
-
-
 class _Scanner:
-    def __init__(self, source: Source, known_classes: Collection[str], log: Log) -> None:
+    def __init__(self, source: Source, classes: Classes, log: Log) -> None:
         self.source = source
         self.text = source.text
-        self.known_classes = known_classes
+        self.classes = classes
         self.log = log
         self.position = 0
+        self.understood: list[tuple[int, int]] = []  # no slip is looked for in these stretches
+
+    def hides(self, key: str, value: str) -> bool:
+        if key.lower() == "class":
+            names = class_names(value)
+            return bool(self.classes.kinds(names)) or any(name in self.classes.excluded for name in names)
+        return key.lower() == "exclude" and bool(_TRUTH.fullmatch(value))
+
+    def is_property(self, key: str, value: str) -> bool:
+        if key in ("count", "layout"):
+            return bool(_TRUTH.fullmatch(value))
+        # `Name: Ada` is prose, but a capital letter must not publish an answer.
+        return key.islower() or self.hides(key, value)
+
+    def report_slips(self) -> None:
+        parts, position = [], 0
+        for start, end in self.understood:
+            parts += [self.text[position:start], re.sub(r".", "\0", self.text[start:end])]
+            position = end
+        for offset, message in slips_in("".join([*parts, self.text[position:]])):
+            self.log.error(self.source.place(offset), message)
 
     def tokens(self) -> Iterator[Token]:
         yield Mark("slide", self.source.place(0))
@@ -108,33 +125,71 @@ class _Scanner:
             if match.start() > self.position:
                 yield self.text[self.position : match.start()]
             self.position = match.end()
+            if match.lastgroup in _UNDERSTOOD:
+                self.understood.append(match.span())
             yield from getattr(self, f"on_{match.lastgroup}")(match, self.source.place(match.start()))
         yield self.text[self.position :]
+        self.report_slips()
 
     def properties(self) -> Iterator[Token]:
         while match := _PROPERTY.match(self.text, self.position):
             if match["comment_end"]:
-                yield Mark("comment", self.source.place(match.start("comment")))
-            elif match["key"] and _is_property(match["key"], match["value"].strip()):
-                yield Property(
-                    match["key"].lower(), match["value"].strip(), self.source.place(match.start("key"))
-                )
+                yield from self.comment(match, leading=True)
+            elif match["key"] and self.is_property(match["key"], value := match["value"].strip()):
+                self.understood += [match.span()] if value else []
+                yield Property(match["key"].lower(), value, self.source.place(match.start("key")))
             else:
                 return
             self.position = match.end()
 
-    def on_separator(self, match: re.Match[str], place: Place) -> Iterator[Token]:
-        kind = match[0].strip()
-        if kind == "???":
-            yield Mark("notes", place)
+    def comment(self, match: re.Match[str], *, leading: bool) -> Iterator[Token]:
+        """remark reads a property in a comment too. Anything longer is the author's own words."""
+        place, (start, end) = self.source.place(match.start("comment")), match.span("comment")
+        inside = self.text[start + len("<!--") : match.start("comment_end")].strip()
+        if not re.match(f"(?i)(?:{UNPUBLISHED}).?$", inside):
+            self.understood.append((start, end))
+        if "<!--" in inside and re.compile(r"(?s)(?:(?!<!--).){0,20000}?-->").match(self.text, end):
+            self.log.error(
+                place, "a comment cannot hold another: the first --> ends it, and the rest would show"
+            )
+        yield Mark("comment", place)
+        lines = [line.strip().partition(":") for line in inside.split("\n")]
+        if any(key.strip().lower() not in syntax.PROPERTIES for key, _, _ in lines):
             return
-        yield Step() if kind == "--" else Mark("slide", self.source.place(match.end()))
+        for key, _, value in lines:
+            key, value = key.strip(), value.strip()
+            words = [
+                word
+                for word in re.sub(r"\(.*\)|, *", "", value).split()[1:]
+                if word not in self.classes.styled
+            ]
+            is_value = (
+                len(lines) == 1
+                and (not words or key.startswith("background-"))
+                and self.is_property(key, value)
+            )
+            if is_value or self.hides(key, value):
+                yield Property(key.lower(), value, place, leading)
+
+    def on_separator(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Step() if match[0].strip() == "--" else Mark("slide", self.source.place(match.end()))
         yield from self.properties()
+
+    def on_notes(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Mark("notes", place)
+
+    def on_colons(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Fence(match[0], match["attributes"].strip(), place)
+
+    def on_braces(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield Mark("comment", place)
 
     def on_fence(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         if not match["fence_end"]:
             self.log.error(place, f"this code fence has no closing {match['ticks']}")
         language = re.match(r"[\s{.]*([\w+#-]*)", match["info"])
+        if language and self.classes.kind(language[1]):
+            self.log.error(place, f"a fence of code hides nothing; put it inside .{language[1]}[...]")
         yield match["indent"] or ""
         yield Code(syntax.fenced_code(match), language[1].lower() if language else "")
 
@@ -144,7 +199,7 @@ class _Scanner:
         # A comment on lines of its own leaves no blank line behind to split a list or table.
         if self.text[match.start() - 1 : match.start()] == "\n" == self.text[match.end() : match.end() + 1]:
             self.position += 1
-        yield Mark("comment", place)
+        yield from self.comment(match, leading=False)
 
     def on_display(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         opener, environment = match[0].lstrip("`"), match["environment"]
@@ -183,7 +238,7 @@ class _Scanner:
         yield Math(match["inside"], False, place)
 
     def on_escape(self, match: re.Match[str], place: Place) -> Iterator[Token]:
-        yield {r"\$": "$", r"\<": "&lt;"}.get(match[0], match[0])
+        yield {r"\$": "$", r"\<": "&lt;", r"\?": "?"}.get(match[0], match[0])
 
     def on_dollar(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         start = match.start()
@@ -202,6 +257,11 @@ class _Scanner:
         name = match["raw"].lower()
         end = re.compile(rf"</{name}\s*>", re.IGNORECASE).search(self.text, match.end())
         self.position = end.end() if end else len(self.text)
+        if end and name in ("script", "style", "pre"):
+            self.understood.append((match.start(), end.end()))
+        elif end:  # a drawing's own tags are searched for private classes later
+            tags = re.compile("<[^<>]*>").finditer(self.text, match.start(), end.end())
+            self.understood += [tag.span() for tag in tags]
         if end:
             yield Html(self.text[match.start() : end.end()], name, place)
         else:
@@ -212,6 +272,7 @@ class _Scanner:
         if name in BLOCK_TAGS or name in _INLINE_TAGS or "-" in name:
             yield Html(match[0], name, place)
         else:
+            self.understood.pop()
             self.position = match.start() + 1
             yield "&lt;"
 
@@ -221,25 +282,26 @@ class _Scanner:
     def on_reference(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         yield Reference(match["label"].lower(), match[0])
 
-    # As text, these two slips would publish what they were meant to hide.
-    def on_misplaced(self, match: re.Match[str], place: Place) -> Iterator[Token]:
-        self.log.error(place, f"'{match[0].strip()}' works only on the first lines after --- or --")
-        yield match[0]
-
     def on_spaced(self, match: re.Match[str], place: Place) -> Iterator[Token]:
-        yield Open(("solution",), place)
+        if self.classes.kind(name := match["spaced_name"]) or self.classes.doubt(name):
+            self.understood.append(match.span())
+            yield Open((name,), place)
+        else:
+            self.position -= 1
+            yield match[0][:-1]
 
     def on_classes(self, match: re.Match[str], place: Place) -> Iterator[Token]:
-        classes = tuple(match[0][1:-1].split("."))
+        names, classes = tuple(match[0][1:-1].split(".")), self.classes
         # After a word it is code, like df.loc[1], unless a style sheet knows the class, like H.sub[0].
         after_word = self.text[match.start() - 1 : match.start()].isalnum()
         if after_word and not any(
-            name in self.known_classes or name.lower() == "solution" for name in classes
+            name in classes.styled or classes.kind(name) or classes.doubt(name) for name in names
         ):
             yield match[0][:-1]
             yield Mark("[", place)
         else:
-            yield Open(classes, place)
+            self.understood.append(match.span())
+            yield Open(names, place)
 
     def on_bracket(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         yield Mark(match[0], place)
@@ -248,5 +310,5 @@ class _Scanner:
         yield ContentSlot()
 
 
-def scan(source: Source, known_classes: Collection[str], log: Log) -> list[Token]:
-    return list(_Scanner(source, known_classes, log).tokens())
+def scan(source: Source, classes: Classes, log: Log) -> list[Token]:
+    return list(_Scanner(source, classes, log).tokens())

@@ -1,16 +1,22 @@
-"""From tokens to slides: properties, nested classes, steps and notes."""
+"""From tokens to slides: properties, nested classes, private parts, steps and notes."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from slidegen import limits
-from slidegen.diagnostics import Log, Place, Problem, did_you_mean
-from slidegen.lecture.nodes import Group, Mark, Node, Open, Property, Reference, Step, Token
+from slidegen.diagnostics import Log, Place, Problem
+from slidegen.lecture.nodes import Fence, Group, Html, Mark, Node, Open, Property, Reference, Step, Token
+from slidegen.lecture.privacy import EXCLUDED, NOTE, SOLUTION, Classes, class_names
 from slidegen.lecture.settings import FLAGS
 
-SOLUTION = "solution"
-EXCLUDED = "excluded step"  # has a space, so no author's class can be it
+_NEVER_CLOSED = ("img", "hr", "br", "input", "source", "embed", "col", "link", "meta", "track", "wbr")
+_ATTRIBUTE = re.compile(r"""(?i)(?<![\w-])(class|id|title)\s*=\s*(["“][^"”]*|['‘][^'’]*|[^\s>}]*)""")
+_OPEN_INTERVAL = re.compile(r"\([^()]*[,;][^()]*$")
+_INTERVAL_END = re.compile(r"[^()\]]*[,;][^()\]]*\)")
+_TWO_ENDS = re.compile(r"[-−\w.∞\ufdd0\ufdd1]+ ?[,;] ?[-+−\w.∞\ufdd0\ufdd1]+")
+_ESCAPE = "write each lone bracket on this slide as \\[ or \\], or use math"
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Slide:
     properties: dict[str, Property] = field(default_factory=dict)
     content: tuple[Node, ...] = ()
     notes: tuple[Node, ...] = ()
+    private: frozenset[str] = frozenset()  # the kinds of private part that the whole of it is
 
     def flag(self, key: str) -> bool | None:
         return FLAGS.get(self.properties[key].value.lower()) if key in self.properties else None
@@ -31,94 +38,193 @@ class Slide:
 
 @dataclass
 class _Frame:
-    """A class that is still open, or the slide itself."""
+    """A class or a private part that is still open, or the slide itself."""
 
-    opener: Open
+    place: Place
+    opener: str = ""  # as typed
+    closer: str = ""  # none for the slide, and for what a step's property opened
+    classes: tuple[str, ...] = ()
+    private: frozenset[str] = frozenset()
     children: list[Node] = field(default_factory=list)
-    brackets: int = 0
-    implied: bool = False  # opened by a step's property, and closed by no bracket
+    unclosed: Counter[str] = field(default_factory=Counter)  # brackets, tags and fences that open no frame
+    older: int = 0  # how many of those brackets were open when a private part ended
 
 
 class _SlideReader:
-    def __init__(self, place: Place, plain: Callable[[str], str], log: Log) -> None:
-        self.place = place
-        self.plain = plain
-        self.log = log
+    def __init__(self, place: Place, plain: Callable[[str], str], known: Classes, log: Log) -> None:
+        self.place, self.plain, self.known, self.log = place, plain, known, log
         self.classes: list[str] = []
+        self.private: frozenset[str] = frozenset()
         self.properties: dict[str, Property] = {}
-        self.content = [_Frame(Open((), place))]
-        self.notes = [_Frame(Open((), place))]
+        self.content = [_Frame(place)]
+        self.notes = [_Frame(place)]
         self.stack = self.content
         self.stepped = False
-        self.closed_solution = False
+        self.ended: set[str] = set()  # the closers that have ended a private part
 
-    def checked(self, classes: Iterable[str], place: Place) -> tuple[str, ...]:
-        names = tuple(SOLUTION if name.lower() == SOLUTION else name for name in classes)
+    def kinds(self, names: Iterable[str], place: Place) -> frozenset[str]:
         for name in names:
-            # A misspelt class would otherwise publish the answer.
-            if (
-                name != SOLUTION
-                and "-" not in name
-                and name[:1] in "sS"
-                and did_you_mean(name, [SOLUTION], 0.85)
-            ):
-                self.log.error(place, f"unknown class '{name}'; did you mean '{SOLUTION}'?")
-        return names
+            if doubt := self.known.doubt(name):
+                self.log.error(place, doubt)
+        return self.known.kinds(names)
 
-    def push(self, opener: Open, *, implied: bool = False) -> None:
+    def with_looks(self, names: Iterable[str]) -> tuple[str, ...]:
+        """An answer by any name is boxed as a solution."""
+        looks = ((name, SOLUTION) if self.known.kind(name) == SOLUTION else (name,) for name in names)
+        return tuple(dict.fromkeys(name for group in looks for name in group))
+
+    def push(self, frame: _Frame) -> None:
         if len(self.stack) > limits.NESTING:
-            raise Problem(f"classes are nested more than {limits.NESTING} deep", opener.place)
-        self.stack.append(_Frame(opener, implied=implied))
+            raise Problem(f"classes are nested more than {limits.NESTING} deep", frame.place)
+        self.stack.append(frame)
 
     def pop(self) -> None:
         frame = self.stack.pop()
-        self.stack[-1].children.append(Group(frame.opener.classes, tuple(frame.children)))
+        self.stack[-1].children.append(Group(frame.classes, tuple(frame.children), frame.private))
+
+    def close(self, frame: _Frame) -> None:
+        """What a step's property hides runs on past the end of the column that the step is in."""
+        running = []
+        while self.stack[-1] is not frame:
+            running.append(replace(self.stack[-1], children=[]))
+            self.pop()
+        self.pop()
+        self.stack += reversed(running)
+        if frame.private and self.stack is self.content:
+            self.ended.add(frame.closer)
+            for outer in self.stack:
+                outer.older = outer.unclosed["]"] if frame.closer == "]" else outer.older
 
     def close_all(self) -> None:
         while len(self.stack) > 1:
             frame = self.stack[-1]
-            if not frame.implied and self.stack is self.content:
-                hint = "; for a lone bracket inside it, write \\[ or use math" if frame.brackets else ""
-                name = ".".join(frame.opener.classes)
-                self.log.error(frame.opener.place, f".{name}[ has no closing ] on its slide{hint}")
+            if frame.closer and (frame.private or self.stack is self.content):
+                hint = "; for a lone bracket inside it, write \\[ or use math" if frame.unclosed["]"] else ""
+                self.log.error(
+                    frame.place, f"{frame.opener} has no closing {frame.closer} on its slide{hint}"
+                )
             self.pop()
 
+    @property
+    def innermost(self) -> _Frame:
+        return next((frame for frame in reversed(self.stack) if frame.closer), self.stack[0])
+
     def read_property(self, given: Property) -> None:
-        found = Property(given.key, self.plain(given.value), given.place)
+        found = replace(given, value=self.plain(given.value))
+        names = class_names(found.value) if found.key == "class" else []
+        private = self.kinds(names, found.place)
         if found.key == "exclude" and found.value.lower() not in FLAGS:
             self.log.error(found.place, f"exclude must be true or false, not '{found.value}'")
-        if found.key == "class":
-            classes = self.checked(re.findall(r"[^\s,.\"']+", found.value), found.place)
-            if self.stepped and SOLUTION in classes:
-                self.push(Open((SOLUTION,), found.place), implied=True)
-            self.classes += [name for name in classes if not (self.stepped and name == SOLUTION)]
-        elif not self.stepped:
+        is_excluded = found.key == "exclude" and FLAGS.get(found.value.lower())
+        if any(name in self.known.excluded for name in names) or (is_excluded and self.stepped):
+            private = frozenset([EXCLUDED])
+        if not (found.leading or private or is_excluded) and (
+            len(self.stack) > 1
+            or self.stack is self.notes
+            or any(isinstance(node, Group) for node in self.stack[0].children)
+        ):
+            return  # remark does not look this far
+        if not self.stepped:
+            self.private |= private
+        elif private and not found.leading:
+            self.log.error(found.place, "to hide a step, put this on the first line after its --")
+        elif private:
+            self.push(
+                _Frame(found.place, classes=(SOLUTION,) if SOLUTION in private else (), private=private)
+            )
+            names = [name for name in names if not self.known.kind(name) and EXCLUDED not in private]
+        self.classes += self.with_looks(names)
+        if found.key != "class" and not self.stepped:
             self.properties[found.key] = found
-        elif found.key == "exclude" and FLAGS.get(found.value.lower()):
-            self.push(Open((EXCLUDED,), found.place), implied=True)
         elif found.key == "name":
             self.properties.setdefault(found.key, found)
 
     def read_bracket(self, bracket: str, place: Place) -> None:
-        frame = next((frame for frame in reversed(self.stack) if not frame.implied), self.stack[0])
-        if bracket == "]" and not frame.brackets and frame is not self.stack[0]:
-            while self.stack[-1] is not frame:
-                self.pop()
-            self.pop()
-            self.closed_solution |= SOLUTION in frame.opener.classes
+        """The ] of an interval such as (0, 1] ends a solution early, and the rest would be published."""
+        frame, children = self.innermost, self.stack[-1].children
+        before, last = [None, None, *children[-2:]][-2:]
+        if bracket == "]" and frame.closer == "]" and not frame.unclosed["]"]:
+            text = "".join(child for child in frame.children if isinstance(child, str))
+            if frame.private and _OPEN_INTERVAL.search(text[-200:]):
+                self.log.error(
+                    place, f"this ] closes nothing but an interval, and would end the solution; {_ESCAPE}"
+                )
+            self.close(frame)
+            return
+        is_reversed_interval = isinstance(before, Group) and before.private and _TWO_ENDS.fullmatch(str(last))
+        since = "".join(child for child in children[-50:] if isinstance(child, str)).rpartition("[")[2]
+        is_stray = bracket == "]" and (frame.unclosed["]"] <= frame.older or _INTERVAL_END.match(since))
+        if (is_stray or is_reversed_interval) and "]" in self.ended and self.stack is self.content:
+            self.log.error(place, f"a ] here closes nothing that follows the solution; {_ESCAPE}")
+        frame.unclosed["]"] = max(frame.unclosed["]"] + (1 if bracket == "[" else -1), 0)
+        children.append(bracket)
+
+    def read_opener(self, frame: _Frame, node: Node) -> None:
+        """A tag or a fence. Only a private one opens a frame."""
+        if frame.private:
+            self.push(frame)
         else:
-            # The ] of an interval like (0, 1] ends a solution early, and the rest would be published.
-            if bracket == "]" and not frame.brackets and self.closed_solution and self.stack is self.content:
-                self.log.error(place, "this ] closes nothing; write each lone bracket on this slide as \\]")
-            frame.brackets = max(frame.brackets + (1 if bracket == "[" else -1), 0)
-            self.stack[-1].children.append(bracket)
+            self.holder(frame.closer).unclosed[frame.closer] += 1
+        if not frame.private or (isinstance(node, Html) and NOTE not in frame.private):
+            self.stack[-1].children.append(node)
+
+    def holder(self, closer: str) -> _Frame:
+        return next((frame for frame in reversed(self.stack) if frame.closer == closer), self.stack[0])
+
+    def read_closer(self, closer: str, node: Node, place: Place) -> None:
+        frame = self.holder(closer)
+        ends = frame.closer and frame is self.innermost and not frame.unclosed[closer]
+        if not ends or (isinstance(node, Html) and NOTE not in frame.private):
+            self.stack[-1].children.append(node)
+        if ends:
+            self.close(frame)
+        elif frame.unclosed[closer]:
+            frame.unclosed[closer] -= 1
+        elif closer in self.ended and not any(outer.private for outer in self.stack):
+            self.log.error(
+                place, f"this {closer} closes nothing; an earlier one may have ended a private part too soon"
+            )
+
+    def read_tag(self, tag: Html) -> None:
+        closer, opening = f"</{tag.name}>", tag.text[: tag.text.find(">") + 1]
+        if tag.closes:
+            return self.read_closer(closer, tag, tag.place)
+        keys = ("class", "id") if tag.name == "div" else ("class",)
+        values = [
+            value
+            for key, value in _ATTRIBUTE.findall(tag.text if tag.text.count("<") == 1 else opening)
+            if key.lower() in keys
+        ]
+        names = class_names(self.plain(" ".join(values)))
+        private = self.kinds(names, tag.place) | (
+            {NOTE} if tag.name == "aside" and "note" in names else set()
+        )
+        if tag.name in _NEVER_CLOSED or re.search(rf"(?i)</{tag.name}\s*>$", tag.text):
+            return self.stack[-1].children.append(Group((), (tag,), private) if private else tag)
+        return self.read_opener(_Frame(tag.place, opening, closer, private=private), tag)
+
+    def read_fence(self, fence: Fence) -> None:
+        if not fence.attributes:
+            return self.read_closer(":::", fence.text, fence.place)
+        attributes = self.plain(fence.attributes)
+        values = [name for _, value in _ATTRIBUTE.findall(attributes) for name in class_names(value)]
+        names = class_names(re.sub(r"""[\w-]+=(?:"[^"]*"|\S*)|#""", " ", attributes))
+        private = self.kinds(names, fence.place) | (self.known.kinds(values) & {SOLUTION})
+        private |= {NOTE} if "note" in names else set()
+        looks = (SOLUTION,) if SOLUTION in private else ()
+        return self.read_opener(_Frame(fence.place, fence.text.strip(), ":::", looks, private), fence.text)
 
     def read(self, token: Token) -> None:
         match token:
             case Property():
                 self.read_property(token)
-            case Open(classes, place):
-                self.push(Open(self.checked(classes, place), place))
+            case Open(names, place):
+                opener = f".{'.'.join(names)}["
+                self.push(_Frame(place, opener, "]", self.with_looks(names), self.kinds(names, place)))
+            case Html():
+                self.read_tag(token)
+            case Fence():
+                self.read_fence(token)
             case Mark(kind="[" | "]"):
                 self.read_bracket(token.kind, token.place)
             case Mark(kind="notes"):
@@ -130,7 +236,7 @@ class _SlideReader:
                 if self.stack is self.notes:
                     self.close_all()
                 self.stack, self.stepped = self.content, True
-                if self.stack[-1].opener.classes == (EXCLUDED,):
+                if EXCLUDED in self.stack[-1].private:
                     self.pop()
                 self.stack[-1].children.append(token)
             case _:
@@ -141,17 +247,19 @@ class _SlideReader:
             self.stack = stack
             self.close_all()
         content, notes = tuple(self.content[0].children), tuple(self.notes[0].children)
-        return Slide(self.place, tuple(self.classes), self.properties, content, notes)
+        return Slide(self.place, tuple(self.classes), self.properties, content, notes, self.private)
 
 
-def read_slides(tokens: Sequence[Token], plain: Callable[[str], str], log: Log) -> list[Slide]:
-    """`plain` turns the values that Jinja left in a property into text."""
+def read_slides(
+    tokens: Sequence[Token], plain: Callable[[str], str], known: Classes, log: Log
+) -> list[Slide]:
+    """`plain` turns the values that Jinja left in a property or a tag into text."""
     readers: list[_SlideReader] = []
     for token in tokens:
         if isinstance(token, Mark) and token.kind == "slide":
             if len(readers) == limits.SLIDES:
                 raise Problem(f"more than {limits.SLIDES} slides; split the lecture", token.place)
-            readers.append(_SlideReader(token.place, plain, log))
+            readers.append(_SlideReader(token.place, plain, known, log))
         else:
             readers[-1].read(token)
     return [reader.finish() for reader in readers]

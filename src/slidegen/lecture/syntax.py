@@ -14,8 +14,11 @@ FENCE = (
     r"(?:(?P<fence_end>^[ \t>]{0,80}+(?P=ticks)[`~]*[ \t]*(?=\]|$))|\Z))"
 )
 COMMENT = r"(?P<comment><!--(?s:.*?)(?:(?P<comment_end>--!?>)|\Z))"
+# Jinja's, with no space needed. TeX's {#1} ends before any #}.
+BRACE_COMMENT = r"\{#(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\}){0,5000}?(?<!\\)#\}"
+NOTES = r"[ \t\xa0]{0,80}+(?:[?？]{3,}|\?\?[ \t]*$|\? \? \?)"
 # A line end that stays within one paragraph of one step.
-SOFT_BREAK = r"\n(?![ \t]*(?:--|---|\?\?\?|)[ \t]*$|[ \t>]*```)"
+SOFT_BREAK = rf"\n(?![ \t]*(?:--|---|)[ \t]*$|{NOTES}|[ \t>]*(?:```|:::))"
 INLINE_CODE = (
     r"(?P<inline_code>(?<![`\\])(?P<tick>`{1,9})(?!`)"
     rf"(?P<span>(?:[^\n]|{SOFT_BREAK}){{1,2000}}?)(?<!`)(?P=tick)(?!`))"

@@ -10,16 +10,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from slidegen.diagnostics import Diagnostic, Place, Problem
-from slidegen.files import LECTURE_SUFFIXES, digest, page_folder
+from slidegen.files import LECTURE_SUFFIXES, Reader, digest, page_folder
 from slidegen.site.cache import Cache, theme_key
 from slidegen.site.course import Course
 from slidegen.site.options import FOLDERS, Options
 from slidegen.site.output import Output
+from slidegen.site.parts import included_files
 from slidegen.site.report import Report, progress
 
 if TYPE_CHECKING:
     from slidegen.figures.painter import Painter
     from slidegen.site.compiler import Attempt, Compiler
+    from slidegen.site.lectures import CourseSettings
 
 INDEX = "/"  # the index's name as an owner of files; no lecture can have it
 Record = dict[str, Any]
@@ -29,9 +31,8 @@ def output_folder(course: Course, options: Options) -> Path:
     return (options.out or course.build / FOLDERS[options.edition]).resolve()
 
 
-def distinct_lectures(course: Course, report: Report) -> list[str]:
+def distinct_lectures(course: Course, lectures: list[str], report: Report) -> list[str]:
     """The chosen lectures, less those that would be written to the same place."""
-    lectures = course.lectures()
     by_folder: dict[str, list[str]] = {}
     for lecture in lectures:
         by_folder.setdefault(page_folder(lecture).casefold(), []).append(lecture)
@@ -51,13 +52,11 @@ def distinct_lectures(course: Course, report: Report) -> list[str]:
     return chosen
 
 
-def owners_to_keep(course: Course) -> set[str]:
-    """The lectures that still exist. A lone file shares its build folder with its neighbours."""
-    if not course.lone:
-        return {page_folder(lecture) for lecture in course.lectures()}
-    return {
-        page_folder(path.name) for path in course.base.iterdir() if path.suffix.lower() in LECTURE_SUFFIXES
-    }
+def owners(course: Course, lectures: list[str]) -> dict[str, str]:
+    """The lectures that still exist, by their folders. A lone file shares build/ with its neighbours."""
+    if course.lone:
+        lectures = [path.name for path in course.base.iterdir() if path.suffix.lower() in LECTURE_SUFFIXES]
+    return {page_folder(lecture): lecture for lecture in lectures}
 
 
 def _record(attempt: "Attempt") -> Record:
@@ -91,14 +90,29 @@ class _Build:
             output_folder(course, options), options.edition, cache, shared=options.out is not None
         )
         self.records = cache.load("records", self.output.key)
-        self.settings_file = course.settings_file()
+        files, self.settings_files = course.sources()
         self.theme_key = theme_key(None if course.lone else course.base / "templates")
-        settings = self.tree.fingerprint(self.settings_file) if self.settings_file else ""
+        settings = [(file, self.tree.fingerprint(file)) for file in self.settings_files]
         self.key = digest(
-            settings, self.theme_key, repr((options.run_code, options.overrides, bool(options.printer)))
+            self.theme_key, repr((settings, options.run_code, options.overrides, bool(options.printer)))
         )
-        self.kept = owners_to_keep(course) | {INDEX}
+        parts = included_files(
+            files, self.tree, cache, digest(repr((settings, options.overrides))), self.trial
+        )
+        self.lectures = [file for file in files if file not in parts]
+        self.report.left_out["included file"] += sum(map(course.is_chosen, parts & set(files)))
+        self.report.owners = owners(course, self.lectures)
+        self.kept = {*self.report.owners, INDEX}
         self.applied: set[str] = set()
+
+    @cached_property
+    def settings(self) -> "CourseSettings":
+        from slidegen.site.lectures import CourseSettings
+
+        return CourseSettings(self.settings_files, self.tree)
+
+    def trial(self, lecture: str, reader: Reader) -> None:
+        self.compiler.trial(lecture, reader)
 
     @cached_property
     def compiler(self) -> "Compiler":
@@ -109,7 +123,7 @@ class _Build:
             self.painter = Painter()
             self.stack.callback(self.painter.close)
         return Compiler(
-            self.course, self.tree, self.theme_key, self.options, self.cache, self.painter, self.report
+            self.course, self.settings, self.theme_key, self.options, self.cache, self.painter, self.report
         )
 
     def seal(self, owner: str, *more: Any) -> str:
@@ -119,7 +133,7 @@ class _Build:
         record = self.records.get(lecture)
         if not record or record["seal"] != self.seal(page_folder(lecture)):
             return False
-        return all(self.tree.fingerprint(name) == seen for name, seen in record["inputs"].items())
+        return self.tree.is_unchanged(record["inputs"])
 
     def account_for(self, lecture: str, record: Record) -> None:
         self.report.inputs.update(record["inputs"])
@@ -145,6 +159,7 @@ class _Build:
         for diagnostic in attempt.log:
             report.log.add(diagnostic)
         if attempt.is_draft and not self.options.private:
+            report.withdrawn += [lecture] if owner in self.output.entries else []
             self.output.keep_only(self.output.entries.keys() - {owner})
         elif attempt.files is None:
             report.failed += 1
@@ -152,7 +167,9 @@ class _Build:
             self.applied.update(attempt.overridden)
             return
         else:
+            is_new = owner not in self.output.entries and not self.options.private
             self.output.write(owner, attempt.files, attempt.card)
+            report.new += [lecture] if is_new else []
             failed = self.options.strict and any(attempt.log)
             report.built, report.failed = report.built + (not failed), report.failed + failed
         record, before = _record(attempt), self.records.get(lecture, {}).get("facts", {})
@@ -166,15 +183,33 @@ class _Build:
         self.records[lecture] = record
         self.account_for(lecture, record)
 
-    def write_index(self) -> None:
+    def withdraw(self) -> bool:
+        """A lecture that was not built keeps its old public pages, unless they show what it now hides."""
+        gone = set()
+        for owner, entry in self.output.entries.items():
+            lecture = self.report.owners.get(owner)
+            if (
+                self.options.private
+                or not lecture
+                or lecture in self.report.records
+                or self.is_fresh(lecture)
+            ):
+                continue
+            overrides = self.options.overrides if self.course.is_chosen(lecture) else ()
+            if self.settings.forbid(lecture, overrides, has_solutions=entry["card"].get("solutions", True)):
+                gone.add(owner)
+        self.report.withdrawn += sorted(self.report.owners[owner] for owner in gone)
+        self.output.keep_only(self.kept - gone)
+        return bool(gone)
+
+    def write_index(self, *, has_lost_a_lecture: bool) -> None:
         cards = [entry["card"] for owner, entry in sorted(self.output.entries.items()) if owner != INDEX]
         if self.report.failed and not cards and INDEX not in self.output.entries:
             return
         if self.records.get(INDEX, {}).get("seal") != self.seal(INDEX, cards):
             # While course.yml is at fault, the last good index stays.
-            if INDEX in self.output.entries and any(
-                found.place.file == self.settings_file for found in self.report.errors
-            ):
+            is_at_fault = any(found.place.file in self.settings_files for found in self.report.errors)
+            if INDEX in self.output.entries and is_at_fault and not has_lost_a_lecture:
                 return
             with self.report.log.catching(Place("templates/index.html")):
                 self.output.write(INDEX, self.compiler.index(cards), {})
@@ -183,7 +218,7 @@ class _Build:
     def run(self) -> Report:
         before = dict(self.records)
         stale = []
-        for lecture in distinct_lectures(self.course, self.report):
+        for lecture in distinct_lectures(self.course, self.lectures, self.report):
             self.reuse(lecture) if self.is_fresh(lecture) else stale.append(lecture)
         with progress("Building", len(stale)) as advance:
             for attempt in self.compiler.attempts(stale, advance) if stale else ():
@@ -194,8 +229,7 @@ class _Build:
                     Place(f"--set {override}"), "no lecture has that scenario, param or header key"
                 )
                 self.report.failed += 1
-        self.output.keep_only(self.kept)
-        self.write_index()
+        self.write_index(has_lost_a_lecture=self.withdraw())
         self.output.close()
         self.records = {
             name: record
@@ -209,6 +243,7 @@ class _Build:
 
 def build_locked(course: Course, options: Options, cache: Cache, painter: "Painter | None" = None) -> Report:
     """For a caller that holds the cache's lock, because it goes on to read the output."""
+    course.keep_private_output_from_git()
     with ExitStack() as stack:
         return _Build(course, options, cache, stack, painter).run()
 

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -13,7 +14,7 @@ from slidegen.deck.finish import finish
 from slidegen.deck.pages import Pages
 from slidegen.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.figures.painter import Painter
-from slidegen.files import Reader, Tree, digest
+from slidegen.files import Reader, digest
 from slidegen.memo import remembering
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
@@ -50,15 +51,15 @@ class Compiler:
     def __init__(
         self,
         course: Course,
-        tree: Tree,
+        settings: CourseSettings,
         theme_key: str,
         options: Options,
         cache: Cache,
         painter: Painter,
         report: Report,
     ) -> None:
-        self.tree, self.options, self.cache, self.painter = tree, options, cache, painter
-        self.settings = CourseSettings(course.settings_file(), tree)
+        self.tree, self.options, self.cache, self.painter = settings.tree, options, cache, painter
+        self.settings = settings
         self.pages = _pages(course, theme_key)
         self.drawings = Drawings(cache, painter, report)
         self.edition = Edition(options.private, options.errors_in_place, options.run_code)
@@ -85,6 +86,12 @@ class Compiler:
             attempt.figure_keys = [
                 self.drawings.order(use.spec, style, "inline") for use in attempt.deck.figures
             ]
+
+    def trial(self, lecture: str, reader: Reader) -> None:
+        """Compile for the sake of what the `reader` records."""
+        with suppress(Exception), remembering(self.cache.load("memo", digest(lecture, self.options.edition))):
+            header, body = self.settings.open(lecture, reader, self.options.overrides, Log())
+            compile_deck(header, body, Edition(), reader, self.pages, Log())
 
     def _start(self, lecture: str) -> Attempt:
         attempt = Attempt(lecture, Reader(self.tree))

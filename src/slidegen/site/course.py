@@ -1,22 +1,21 @@
 """What a PATH on the command line means: a course, some of its lectures, or a lone file."""
 
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slidegen.diagnostics import Place, Problem
-from slidegen.files import LECTURE_SUFFIXES, Tree, files_under
+from slidegen.files import LECTURE_SUFFIXES, SETTINGS_NAMES, Tree, files_under, is_paperwork
 from slidegen.theme import Theme
+
+_PRIVATE_OUTPUT = ("cache", "draft", "export-instructor", "instructor", "preview")
 
 
 def _is_private(name: str) -> bool:
     """Partials, hidden files, and what editors leave beside a file that is open."""
     return name.startswith(("_", ".", "~", "#"))
-
-
-def _lectures_under(folder: Path) -> Iterator[Path]:
-    files = files_under(folder, lambda name: _is_private(name) or name == "node_modules")
-    return (path for path in files if path.name.lower().endswith(LECTURE_SUFFIXES))
 
 
 @dataclass(frozen=True)
@@ -40,22 +39,27 @@ class Course:
     def whole(self) -> "Course":
         return self if self.lone else replace(self, chosen=None)
 
-    def lectures(self) -> list[str]:
-        """Every lecture, chosen or not."""
-        paths = [self.chosen] if self.lone and self.chosen else _lectures_under(self.base / "content")
-        return sorted(path.relative_to(self.base).as_posix() for path in paths)
+    def _files(self) -> Iterator[str]:
+        files = files_under(self.base / "content", lambda name: _is_private(name) or name == "node_modules")
+        return (path.relative_to(self.base).as_posix() for path in files)
+
+    def sources(self) -> tuple[list[str], list[str]]:
+        """The files that may be lectures, chosen or not; and each course.yml, the outermost first."""
+        if self.lone and self.chosen:
+            return [self.chosen.name], []
+        files = [*(path.name for path in self.base.glob("[Cc][Oo]*")), *self._files()]
+        lectures = [name for name in files if name.lower().endswith(LECTURE_SUFFIXES) and "/" in name]
+        settings = [name for name in files if name.rpartition("/")[2].lower() in SETTINGS_NAMES]
+        return sorted(name for name in lectures if not is_paperwork(name)), sorted(
+            settings, key=lambda name: name.count("/")
+        )
 
     def is_chosen(self, lecture: str) -> bool:
         return self.chosen is None or (self.base / lecture).is_relative_to(self.chosen)
 
-    def settings_file(self) -> str | None:
-        content = self.base / "content"
-        names = (
-            [] if self.lone or not content.is_dir() else sorted(path.name for path in content.glob("[Cc]*"))
-        )
-        return next(
-            (f"content/{name}" for name in names if name.lower() in ("course.yml", "course.yaml")), None
-        )
+    def keep_private_output_from_git(self) -> None:
+        with suppress(OSError), (self.build / ".gitignore").open("x", encoding="ascii") as ignored:
+            ignored.write("".join(f"/{name}/\n" for name in _PRIVATE_OUTPUT))
 
     def check_output(self, folder: Path) -> None:
         sources = [self.chosen] if self.lone and self.chosen else [self.base / "content"]
@@ -67,12 +71,20 @@ class Course:
                 )
 
 
+def _as_named(path: Path) -> Path:
+    """Links inside content/ keep their own names, so that the reader can judge where they lead."""
+    typed = Path(os.path.abspath(path))  # noqa: PTH100 - it must not follow links
+    content = next((folder for folder in typed.parents if folder.name == "content"), None)
+    if content and typed.exists() and typed.samefile(path):
+        return content.parent.resolve() / typed.relative_to(content.parent)
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
 def find_course(path: Path) -> Course:
     shown = Place(str(path))
     if not path.exists():
         raise Problem("no such file or folder", shown)
-    # A lecture that is a link keeps its own name, so that the reader can judge where it leads.
-    path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    path = _as_named(path)
     if path.is_file() and not path.name.lower().endswith(LECTURE_SUFFIXES):
         raise Problem("a lecture is a .md or .Rmd file", shown)
     if (path / "content").is_dir():

@@ -12,12 +12,13 @@ from slidegen.figures.painter import Painter
 from slidegen.figures.spec import Spec
 from slidegen.files import Reader, digest, page_folder
 from slidegen.memo import key_of, remembering
-from slidegen.site.build import distinct_lectures, owners_to_keep
+from slidegen.site.build import distinct_lectures, owners
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
 from slidegen.site.drawings import Drawings
 from slidegen.site.lectures import CourseSettings
 from slidegen.site.output import Output
+from slidegen.site.parts import included_files
 from slidegen.site.report import Report, progress
 
 
@@ -36,13 +37,15 @@ def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
 
 def write_figures(course: Course, kinds: Sequence[str]) -> Report:
     report, cache, tree = Report(), Cache(course.build / "cache"), course.tree()
-    settings, style = CourseSettings(course.settings_file(), tree), course.theme().figure_style
+    files, settings_files = course.sources()
+    settings, style = CourseSettings(settings_files, tree), course.theme().figure_style
     with cache.locked(), closing(Painter()) as painter:
         output = Output((course.build / "figures").resolve(), "figures", cache)
         drawings = Drawings(cache, painter, report)
         lazy.before_import[:] = [painter.hire]
         orders = {}
-        for lecture in distinct_lectures(course, report):
+        lectures = sorted(set(files) - included_files(files, tree, cache))
+        for lecture in distinct_lectures(course, lectures, report):
             log = Log()
             with remembering(cache.load("memo", digest(lecture, "figures"))) as used:
                 specs = _specs(lecture, settings, log)
@@ -68,6 +71,6 @@ def write_figures(course: Course, kinds: Sequence[str]) -> Report:
                     )
                 advance(1)
         lazy.before_import.clear()
-        output.keep_only(owners_to_keep(course))
+        output.keep_only(owners(course, lectures))
         output.close()
     return report

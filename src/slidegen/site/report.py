@@ -20,6 +20,9 @@ Advance = Callable[[float], None]
 class Report:
     log: Log = field(default_factory=Log)
     records: dict[str, dict[str, Any]] = field(default_factory=dict)  # of each lecture in the output
+    owners: dict[str, str] = field(default_factory=dict)  # every lecture of the course, by its folder
+    new: list[str] = field(default_factory=list)  # to the public site
+    withdrawn: list[str] = field(default_factory=list)
     inputs: set[str] = field(default_factory=set)
     built: int = 0
     unchanged: int = 0
@@ -42,12 +45,23 @@ class Report:
         ]
         if len(self.moved) > _MOST_MOVES:
             lines.append(f"and {len(self.moved) - _MOST_MOVES} more")
-        if +self.left_out:
-            lines.append(
-                "left out: "
-                + ", ".join(counted(number, kind) for kind, number in sorted((+self.left_out).items()))
-            )
-        return lines
+        return [
+            *lines,
+            *self.omissions(),
+            *listed("new to the site", self.new),
+            *listed("taken off the site", self.withdrawn),
+        ]
+
+    def omissions(self) -> list[str]:
+        return listed(
+            "left out", [counted(number, kind) for kind, number in sorted((+self.left_out).items())]
+        )
+
+
+def listed(heading: str, items: Iterable[str]) -> list[str]:
+    """A line for the items, if there are any."""
+    text = ", ".join(items)
+    return [f"{heading}: {text}"] if text else []
 
 
 def describe(diagnostics: Iterable[Diagnostic], tree: Tree) -> Iterator[str]:

@@ -1,0 +1,65 @@
+"""A figure for a quiz: nothing in it, its description or its markup says which curve is which."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from string import ascii_uppercase
+
+from slidegen.figures.labels import label_text, without_tex
+from slidegen.figures.spec import Curve, Figure, Panel
+from slidegen.printing import as_text
+
+
+def _letters(count: int) -> list[str]:
+    return [ascii_uppercase[index % 26] * (1 + index // 26) for index in range(count)]
+
+
+def _whereabouts(curve: Curve) -> str:
+    """About what the eye would get from it, and too rough to give the parameters."""
+    low, high = curve.distribution.interval(0.9)
+    places = -math.floor(math.log10(high - low)) if 0 < high - low < math.inf else 0
+    low, high = (round(end, places + (high - low < 3 * 10.0**-places)) for end in (low, high))
+    return f"mostly from {as_text(low, 12)} to {as_text(high, 12)}"
+
+
+def _without_names(panel: Panel, labels: Sequence[str]) -> Panel:
+    curves = list(panel.curves)
+    if not labels and all(curve.role != "series" for curve in curves):  # an update's order is its roles'
+        curves.sort(key=lambda curve: curve.distribution.point(0.5))
+    names = labels or _letters(len(curves))
+    return replace(
+        panel,
+        curves=tuple(
+            replace(curve, name=label_text(name), step=place.step)
+            for curve, name, place in zip(curves, names, panel.curves, strict=True)
+        ),
+    )
+
+
+def anonymous(figure: Figure, labels: Sequence[str] = (), *, of_panels: bool = False) -> Figure:
+    """Letters stand in for the names, unless `labels` gives others: for the curves, or `of_panels`."""
+    panels = figure.spec.panels
+    of_panels = of_panels or len(panels[0].curves) == 1
+    titles = labels if labels and of_panels else _letters(len(panels)) if len(panels) > 1 else [""]
+    panels = tuple(
+        replace(_without_names(panel, () if of_panels else labels), title=label_text(title))
+        for panel, title in zip(panels, titles, strict=True)
+    )
+    kind = "Bars" if panels[0].curves[0].distribution.discrete else "Curve"
+    sentences = [
+        " ".join(
+            filter(
+                None,
+                (
+                    panel.title and f"{panel.title}:",
+                    kind,
+                    curve.name * (len(panel.curves) > 1),
+                    _whereabouts(curve),
+                ),
+            )
+        )
+        for panel in panels
+        for curve in panel.curves
+    ]
+    spec = replace(figure.spec, panels=panels, anonymous=True)
+    return replace(figure, spec=spec, alt=without_tex(". ".join(sentences) + "."))
