@@ -256,7 +256,7 @@ def export(
 @click.option("--remote", default="origin", show_default=True, help="The git remote to push to.")
 @click.option("--branch", default="gh-pages", show_default=True, help="The branch that holds the site.")
 @_pdf
-@_flag("--dry-run", "Build and compare, but push nothing.")
+@_flag("--dry-run", "List what would be added and removed, and push nothing.")
 @_run_code
 def publish(path: Path, remote: str, branch: str, pdf: bool, dry_run: bool, run_code: bool) -> None:
     """Build the public site and push it to GitHub Pages."""

@@ -123,9 +123,13 @@ class Tree:
         try:
             if path.stat().st_size > limit:
                 raise Problem(f"{name} is larger than the limit of {limit // 1_000_000} MB")
-            return path.read_bytes()
+            data = path.read_bytes()
         except OSError as error:
             raise Problem(f"cannot read {name}: {error.strerror}") from error
+        if data.startswith(b"version https://git-lfs.github.com/spec/"):
+            advice = "run git lfs pull, and in a workflow give actions/checkout the option lfs: true"
+            raise Problem(f"{name} is only Git LFS's pointer to the file; {advice}")
+        return data
 
     def fingerprint(self, name: str) -> str:
         """What reading the file would give: a hash of its bytes, or the reason why it cannot be read."""

@@ -2,13 +2,14 @@
 
 import json
 import re
-import subprocess
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from slidegen.diagnostics import Place, Problem
+from slidegen.git import Git
 from slidegen.theme import PACKAGE
 
 _FILES = {
@@ -17,6 +18,7 @@ _FILES = {
     "pages.yml": ".github/workflows/pages.yml",
     "gitignore": ".gitignore",
 }
+_KNOWN_HOSTS = r"github\.com|gitlab\.com|bitbucket\.org|codeberg\.org"
 _UNKNOWN_SOURCE = "${{ vars.SLIDEGEN_SOURCE }}"
 
 
@@ -30,17 +32,10 @@ def _without_credentials(url: str) -> str:
 
 def _origin_of(clone: Path) -> str | None:
     """Where a local clone came from, at the commit that it is on."""
-
-    def git(*arguments: str) -> str:
-        return subprocess.check_output(
-            ["git", "-C", clone, *arguments], text=True, stderr=subprocess.DEVNULL
-        ).strip()
-
-    try:
+    git = Git(clone)
+    with suppress(Problem):
         if (clone / ".git").exists():
             return f"{_requirement(git('remote', 'get-url', 'origin'))}@{git('rev-parse', 'HEAD')}"
-    except (OSError, subprocess.CalledProcessError, Problem):
-        pass
     return None
 
 
@@ -62,8 +57,22 @@ def _requirement(given: str) -> str:
     if not re.fullmatch(r"(git\+)?(https?|ssh|file)://[\w.~:/?#@%+=&-]+", url):
         message = "give slidegen's git or wheel address; on PyPI, the name alone is another project"
         raise Problem(message, Place("--from"))
-    url = _without_credentials(url)
+    # A workflow has no SSH key, and these hosts serve the same path over HTTPS.
+    url = re.sub(rf"ssh://git@({_KNOWN_HOSTS})(?::\d+)?/", r"https://\1/", _without_credentials(url))
     return url if url.startswith("git+") or re.search(r"\.(whl|tar\.gz|zip)(#|$)", url) else f"git+{url}"
+
+
+def _misplaced_workflow(folder: Path) -> list[str]:
+    folder = folder.resolve()
+    top = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
+    if top == folder:
+        return []
+    course = json.dumps(folder.relative_to(top).as_posix())
+    return [
+        f"This course is inside the repository {top}, and GitHub reads workflows only at its top. "
+        f"Either run git init in the course's folder, or move its {_FILES['pages.yml']} to "
+        f"{top / _FILES['pages.yml']} and set COURSE in it to {course}."
+    ]
 
 
 def new_course(folder: Path, source: str | None) -> list[str]:
@@ -94,4 +103,9 @@ def new_course(folder: Path, source: str | None) -> list[str]:
             "This copy of slidegen came from a local file, which GitHub cannot reach. Before you push, set "
             "SLIDEGEN_SOURCE in .github/workflows/pages.yml to its git address (git+https://...)."
         )
-    return notes
+    elif "ssh://" in requirement:
+        notes.append(
+            "This copy of slidegen came over SSH, and a workflow has no key for that. Before you push, set "
+            "SLIDEGEN_SOURCE in .github/workflows/pages.yml to its public address (git+https://...)."
+        )
+    return notes + _misplaced_workflow(folder)

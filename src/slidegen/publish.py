@@ -1,47 +1,18 @@
 """`slidegen publish`: the public site as a new commit on a branch, made without touching the working tree."""
 
-import os
 import re
-import subprocess
-import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
-from slidegen.diagnostics import Place, Problem
+from slidegen.branch import SUBJECT, Branch, Entries, Origin, lecture_folders, stored
+from slidegen.diagnostics import Place, Problem, counted, located
 from slidegen.files import page_folder
+from slidegen.git import Git
 from slidegen.site.build import INDEX, build_locked, output_folder
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
 from slidegen.site.options import Options
 from slidegen.site.output import Output
-from slidegen.site.report import Report
-
-_HERE = Place("slidegen publish")
-
-
-@dataclass(frozen=True)
-class _Git:
-    folder: Path
-
-    def __call__(self, *arguments: str, feed: str = "", index: str = "", may_fail: bool = False) -> str:
-        environment = os.environ | ({"GIT_INDEX_FILE": index} if index else {})
-        try:
-            done = subprocess.run(
-                ["git", *arguments],
-                cwd=self.folder,
-                env=environment,
-                input=feed.encode(),
-                capture_output=True,
-                check=False,
-            )
-        except FileNotFoundError:
-            raise Problem("git is not installed", _HERE) from None
-        if done.returncode and not may_fail:
-            said = re.sub(
-                r"://[^/@\s]+@", "://", done.stderr.decode(errors="replace").strip()
-            )  # no passwords
-            raise Problem(f"git {arguments[0]} failed: {said}", _HERE)
-        return "" if done.returncode else done.stdout.decode(errors="replace").strip()
+from slidegen.site.report import Report, listed
 
 
 def site_address(remote_url: str, domain: str) -> str | None:
@@ -54,94 +25,126 @@ def site_address(remote_url: str, domain: str) -> str | None:
     return f"https://{host}/" if found[2].lower() == host else f"https://{host}/{found[2]}/"
 
 
-def _check_destination(git: _Git, remote: str, branch: str) -> None:
+def _check_destination(git: Git, remote: str, branch: str) -> None:
     if not git("rev-parse", "--git-dir", may_fail=True):
-        raise Problem("the course is not in a git repository; run git init, and add a remote", _HERE)
+        raise Problem("the course is not in a git repository; run git init, and add a remote")
     if remote not in git("remote").splitlines():
-        raise Problem(f"there is no remote '{remote}'; add one with: git remote add {remote} URL", _HERE)
+        raise Problem(f"there is no remote '{remote}'; add one with: git remote add {remote} URL")
     if branch.startswith("-") or git("check-ref-format", "--branch", branch, may_fail=True) != branch:
-        raise Problem(f"'{branch}' cannot be a branch's name", _HERE)
-    if git("symbolic-ref", "--short", "HEAD", may_fail=True) == branch:
-        raise Problem(f"'{branch}' is the branch you are working on; the site needs one of its own", _HERE)
+        raise Problem(f"'{branch}' cannot be a branch's name")
+    # Another repository's main is not this one's.
+    is_current = git("symbolic-ref", "--short", "HEAD", may_fail=True) == branch
+    if is_current and remote == (git("config", f"branch.{branch}.remote", may_fail=True) or "origin"):
+        raise Problem(f"'{branch}' is the branch you are working on; the site needs one of its own")
 
 
-def _tip(git: _Git, remote: str, branch: str) -> str:
-    """The branch's latest commit on the remote, fetched; or nothing if there is no such branch yet."""
-    if not git("ls-remote", "--", remote, f"refs/heads/{branch}"):
-        return ""
-    git("fetch", "--quiet", "--", remote, f"refs/heads/{branch}")
-    tip = git("rev-parse", "FETCH_HEAD")
-    paths = git("ls-tree", "-r", "-z", "--name-only", "--full-tree", tip).split("\0")
-    if any(re.search(r"(^|/)content/.*\.r?md$", path, re.IGNORECASE) for path in paths):
-        raise Problem(
-            f"'{branch}' on {remote} holds lectures, which the site would replace; choose another", _HERE
-        )
-    return tip
+def _refuse_ignored(course: Course, report: Report) -> None:
+    """What is kept out of git is hardly meant for the world."""
+    by_folder: dict[Path, dict[str, str]] = {}
+    for lecture in report.records:
+        path = course.base / lecture
+        by_folder.setdefault(path.parent.resolve(), {})[path.name] = lecture
+    for folder, lectures in by_folder.items():
+        feed = "".join(f"{name}\0" for name in lectures)
+        for name in filter(
+            None, Git(folder)("check-ignore", "-z", "--stdin", feed=feed, may_fail=True).split("\0")
+        ):
+            message = (
+                "git ignores this lecture, so it is not published; give it draft: true, or git add --force it"
+            )
+            report.log.error(Place(lectures[name], 1), message)
 
 
-def _tree(git: _Git, site: Path, paths: list[str], tip: str) -> str:
-    blobs = git(
-        "hash-object",
-        "-w",
-        "--no-filters",
-        "--stdin-paths",
-        feed="".join(f"{site / path}\n" for path in paths),
+def _origin(git: Git, course: Course) -> Origin:
+    path = course.chosen if course.lone and course.chosen else course.base
+    is_shallow = git("rev-parse", "--is-shallow-repository") == "true"
+    first = (
+        "" if is_shallow else git("rev-list", "--max-parents=0", "HEAD", may_fail=True).rpartition("\n")[2]
     )
-    entries = [f"100644 {blob}\t{path}" for blob, path in zip(blobs.split(), paths, strict=True)]
-    if tip and (domain := git("ls-tree", "--full-tree", tip, "CNAME")):
-        entries.append(domain)
-    with tempfile.TemporaryDirectory() as scratch:
-        git(
-            "update-index",
-            "--add",
-            "-z",
-            "--index-info",
-            feed="\0".join([*entries, ""]),
-            index=f"{scratch}/index",
+    return Origin(path.relative_to(git.folder).as_posix(), first)
+
+
+def _refuse_anothers_site(branch: Branch, site: Entries, origin: Origin, *, lone: bool) -> None:
+    if any(re.search(r"(^|/)content/.*\.r?md$", path, re.IGNORECASE) for path in branch.files):
+        raise Problem(
+            f"{branch.title} holds lectures, and the site needs a branch of its own; choose another"
         )
-        return git("write-tree", index=f"{scratch}/index")
+    before, there = branch.origin, lecture_folders(branch.published) & lecture_folders(branch.files)
+    lost = there - lecture_folders(site)
+    source = branch.git.folder / before.path
+    is_neighbours = before.path not in ("", origin.path) and (
+        source.is_file() or (source / "content").is_dir()
+    )
+    is_strangers = (
+        lost == there
+        and "" not in (before.repository, origin.repository)
+        and before.repository != origin.repository
+    )
+    if lost and (is_neighbours or is_strangers or (lone and not before.path)):
+        whose = before.path if is_neighbours else "other lectures"
+        raise Problem(
+            f"{branch.title} was published from {whose}, and this would remove {', '.join(sorted(lost))}; "
+            "put all of the lectures in one content/ folder, or delete the branch to start again"
+        )
 
 
+def _push(git: Git, remote: str, name: str, branch: Branch, tree: str) -> None:
+    commit = git("commit-tree", tree, *(["-p", branch.tip] if branch.tip else []), "-m", SUBJECT)
+    git("push", "--quiet", "--", remote, f"{commit}:refs/heads/{name}")
+    # A local copy of the site's branch follows. One that only has its name stays where it is.
+    if branch.tip and git("rev-parse", "--verify", f"refs/heads/{name}", may_fail=True) == branch.tip:
+        git("fetch", "--quiet", ".", f"{commit}:refs/heads/{name}", may_fail=True)
+
+
+@located(Place("slidegen publish"))
 def publish(
-    course: Course, options: Options, remote: str, branch: str, *, dry_run: bool
+    course: Course, options: Options, remote: str, name: str, *, dry_run: bool
 ) -> tuple[Report, list[str]]:
-    """Always the whole course: a lecture left from an earlier build may show what has since been hidden."""
     assert not options.private
-    course, git, cache = course.whole(), _Git(course.base), Cache(course.build / "cache")
-    _check_destination(git, remote, branch)
-    git = _Git(Path(git("rev-parse", "--show-toplevel")))
+    if course.chosen and not course.lone:
+        # A lecture left from an earlier build may show what has since been hidden.
+        raise Problem(
+            "this publishes the whole course; give its folder, and hold lectures back with draft: true"
+        )
+    git, cache = Git(course.base), Cache(course.build / "cache")
+    _check_destination(git, remote, name)
+    git = Git(Path(git("rev-parse", "--show-toplevel")).resolve())
     with cache.locked():
         report = build_locked(course, options, cache)
+        report.new, report.withdrawn = [], []  # what counts here is the branch
+        _refuse_ignored(course, report)
         if report.failed or report.errors:
             return report, ["nothing was published"]
         if not report.owners:
-            raise Problem("there are no lectures to publish", _HERE)
+            raise Problem("there are no lectures to publish")
         output = Output(output_folder(course, options), options.edition, cache)
         if course.lone and output.entries.keys() - {INDEX, *map(page_folder, report.records)}:
             raise Problem(
-                "other files have been built into this site; to publish several, put them in content/", _HERE
+                "other files have been built into this site; to publish several, put them in content/"
             )
-        tip = _tip(git, remote, branch)
-        tree = _tree(git, output.folder, sorted(output.files()), tip)
-    if tip and git("rev-parse", f"{tip}^{{tree}}") == tree:
-        said = f"{remote}/{branch} is up to date"
+        site = stored(git, output.folder, sorted(output.files()))
+    branch, origin = Branch(git, remote, name), _origin(git, course)
+    _refuse_anothers_site(branch, site, origin, lone=course.lone)
+    tree = branch.tree_with(site, origin._replace(repository=origin.repository or branch.origin.repository))
+    report.new = [
+        lecture for lecture in report.records if f"{page_folder(lecture)}/index.html" not in branch.files
+    ]
+    removed = sorted(branch.published.keys() & branch.files.keys() - site.keys())
+    if branch.tip and git("rev-parse", f"{branch.tip}^{{tree}}") == tree:
+        said = [f"{branch.title} is up to date"]
     elif dry_run:
-        changes = (
-            git("diff-tree", "-r", "--name-only", tip, tree)
-            if tip
-            else git("ls-tree", "-r", "--name-only", tree)
-        )
-        said = f"would change {len(changes.splitlines())} files on {remote}/{branch}; nothing was pushed"
+        written = counted(sum(branch.files.get(path) != entry for path, entry in site.items()), "file")
+        said = [
+            *(f"would remove {path}" for path in removed),
+            f"would write {written} on {branch.title}; nothing was pushed",
+        ]
     else:
-        commit = git("commit-tree", tree, *(["-p", tip] if tip else []), "-m", "Publish the course site")
-        git("push", "--quiet", "--", remote, f"{commit}:refs/heads/{branch}")
-        git(
-            "fetch", "--quiet", ".", f"{commit}:refs/heads/{branch}", may_fail=True
-        )  # moves a local one only forward
-        said = f"published to {remote}/{branch}"
-    url = git("config", "--get", f"remote.{remote}.url")
-    address = site_address(url, git("show", f"{tip}:CNAME", may_fail=True) if tip else "")
+        _push(git, remote, name, branch, tree)
+        gone = lecture_folders(removed)
+        said = [*listed("taken off the site", sorted(gone)), f"published to {branch.title}"]
+    domain = git("show", f"{branch.tip}:CNAME") if "CNAME" in branch.files else ""
+    address = site_address(git("config", "--get", f"remote.{remote}.url"), domain)
     return report, [
-        said,
+        *said,
         address or f"{remote} is not on GitHub, so the site's address is whatever serves that branch",
     ]

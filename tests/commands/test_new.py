@@ -70,6 +70,8 @@ def test_a_copy_installed_from_a_clone_uses_its_origin(course, tmp_path, monkeyp
     ("given", "used"),
     [
         ("https://token@example.org/a/b@v1", "git+https://example.org/a/b@v1"),
+        ("git@github.com:a/b.git", "git+https://github.com/a/b.git"),
+        ("git+ssh://git@gitlab.com/a/b@abc", "git+https://gitlab.com/a/b@abc"),
         ("git@example.org:a/b.git", "git+ssh://git@example.org/a/b.git"),
         (
             "https://example.org/slidegen-1-py3-none-any.whl",
@@ -78,7 +80,7 @@ def test_a_copy_installed_from_a_clone_uses_its_origin(course, tmp_path, monkeyp
     ],
 )
 def test_from(course, given, used):
-    course.run("new", "--from", given)
+    assert ("a workflow has no key" in course.run("new", "--from", given).stderr) == ("ssh" in used)
     assert source(course) == used
 
 
@@ -94,3 +96,17 @@ def test_from(course, given, used):
 def test_from_takes_only_an_address(course, given):
     course.run("new", "--from", given, status=1)
     assert contents(course.path) == {}
+
+
+def test_inside_a_repository_it_says_where_the_workflow_belongs(course, tmp_path):
+    (tmp_path / ".git").mkdir()
+    said = course.run("new").stderr
+    assert f"to {tmp_path}/.github/workflows/pages.yml" in said and 'set COURSE in it to "course"' in said
+    assert YAML().load(workflow(course))["env"]["COURSE"] == "."
+
+
+def test_a_pointer_of_git_lfs_is_never_published_as_the_file(course):
+    course.run("new")
+    assert YAML().load(workflow(course))["jobs"]["build"]["steps"][0]["with"] == {"lfs": True}
+    course.write("p.png", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n")
+    assert "git lfs pull" in course.error("![p](p.png)")

@@ -16,17 +16,21 @@ concurrency:
 env:
   # Always an address: the name slidegen on PyPI belongs to another project.
   SLIDEGEN_SOURCE: SOURCE_ADDRESS
+  # The folder that holds content/, from the top of the repository.
+  COURSE: .
 
 jobs:
   build:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
+        with:
+          lfs: true
       - uses: astral-sh/setup-uv@v10.0.1
-      - run: uvx --from "${SLIDEGEN_SOURCE:?set it to the git address of slidegen}" slidegen build --pdf
+      - run: uvx --from "${SLIDEGEN_SOURCE:?set it to the git address of slidegen}" slidegen build --pdf -- "$COURSE"
       - uses: actions/upload-pages-artifact@v5
         with:
-          path: build/site
+          path: ${{ env.COURSE }}/build/site
 
   deploy:
     needs: build
