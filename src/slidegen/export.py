@@ -98,5 +98,5 @@ def export(
                     output.write(name, {name: data}, card)
                     written.append(output.folder / name)
                 advance(1)
-        output.close()
+        output.close(report.log)
     return report, written

@@ -34,6 +34,10 @@ class Chunk:
     options: dict[str, Expression | Unreadable]
     commented: bool = False
 
+    @property
+    def is_switched_off(self) -> bool:
+        return self.options.get("eval") in (Name("FALSE"), Name("F"))
+
     def line(self, offset: int) -> Place:
         return Place(self.first_line.file, self.first_line.line + offset)
 
@@ -43,6 +47,7 @@ class Inline:
     code: str
     place: Place
     commented: bool = False
+    is_switched_off = False
 
     @property
     def as_typed(self) -> str:
@@ -175,7 +180,7 @@ class Splitter:
                 self.log.error(chunk.place, f"'{slip[0]}' hides nothing; put the chunk inside .solution[...]")
             if "child" not in chunk.options:
                 yield chunk
-            elif chunk.options.get("eval") not in (Name("FALSE"), Name("F")):
+            elif not chunk.is_switched_off:
                 with self.log.catching(chunk.place):
                     yield from self._child(chunk, depth)
         yield from self._with_inline(source, position, len(source.text))

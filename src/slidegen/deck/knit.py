@@ -55,7 +55,9 @@ class Knitter:
             if engine == "r" or (engine == "python" and run_code):
                 with self.r.unseen():
                     self.shown[piece] = self._piece(piece, labelled, run_code=run_code)
-        elif engine == "r":  # knitr would run it, and the author may have meant to switch it off
+        elif (
+            engine == "r" and not piece.is_switched_off
+        ):  # knitr would run it, and the author may not mean it to
             self.session.evaluator.forget(piece.code, f"the code in a comment at {piece.place}")
 
     def _chunk(self, chunk: Chunk, labelled: dict[str, str], *, run_code: bool) -> list[Any]:
@@ -153,7 +155,7 @@ class Knitter:
                 self.shown[piece] = self._piece(piece, labelled, run_code=run_code)
         # Set-up code alone is no reason to demand R of someone who has none.
         is_missed = any(fault.severity == "error" for fault in self.r.faults)
-        if run_code and self.r.needs_r and (is_missed or running.has_r()):
+        if run_code and self.r.needs_r and (is_missed or running.find_r()):
             with self.log.catching(self.r.faults[0].place):
                 self._run_knitr()
         else:

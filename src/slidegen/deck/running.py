@@ -11,7 +11,9 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -95,8 +97,17 @@ def python(
     return _reusing(_python, inputs, codes, usable, style, folder)
 
 
-def has_r() -> bool:
-    return shutil.which("Rscript") is not None
+def _registered_r() -> Iterator[str]:
+    """R's installer for Windows leaves the PATH alone, and writes its folder in the registry."""
+    with suppress(ImportError):
+        registry = import_module("winreg")
+        for root in (registry.HKEY_CURRENT_USER, registry.HKEY_LOCAL_MACHINE):
+            with suppress(OSError), registry.OpenKey(root, r"SOFTWARE\R-core\R") as key:
+                yield str(Path(registry.QueryValueEx(key, "InstallPath")[0], "bin"))
+
+
+def find_r() -> str | None:
+    return shutil.which("Rscript") or shutil.which("Rscript", path=os.pathsep.join(_registered_r()))
 
 
 def _r_literal(value: Any) -> str:
@@ -128,7 +139,7 @@ def _knitr(jobs: Sequence[str], names: dict[str, Any], folder: Path) -> Results:
             "\n".join(f"{key} <- {_r_literal(value)}" for key, value in names.items()), encoding="utf-8"
         )
         failure = _run(
-            ["Rscript", str(Path(__file__).with_name("knit.R")), scratch.as_posix()], folder, scratch
+            [str(find_r()), str(Path(__file__).with_name("knit.R")), scratch.as_posix()], folder, scratch
         )
         if failure or not (scratch / "lecture.md").is_file():
             reached, error = (
@@ -163,7 +174,7 @@ def _knitr(jobs: Sequence[str], names: dict[str, Any], folder: Path) -> Results:
 
 def knitr(jobs: Sequence[str], names: Mapping[str, Any], folder: Path, inputs: list[str] | None) -> Results:
     """For each chunk or inline expression: its Markdown `text` and the `images` in it, or an `error`."""
-    if not has_r():
+    if not find_r():
         raise Problem(
             "this needs R, and Rscript is not on the PATH; install R, then install.packages('knitr')"
         )

@@ -71,7 +71,7 @@ def _engine() -> Callable[[str], str]:
         import quickjs
 
         context = quickjs.Context()
-        context.set_max_stack_size(2_000_000)
+        context.set_max_stack_size(500_000)  # well within the smallest real stack, which is Windows'
         context.set_memory_limit(200_000_000)
     except ImportError:  # there is no quickjs wheel for Intel Macs or Windows on ARM
         from py_mini_racer import MiniRacer
@@ -167,6 +167,8 @@ def typeset(tex: str, display: bool, macros: Macros) -> tuple[str, int]:
     result = _katex(tex, display or bool(_DISPLAY_ONLY.search(tex)), macros)
     if "error" in result:
         near = " ".join(result["near"].split())
+        if "call stack" in result["error"]:
+            raise BadTex("bad TeX: this is nested too deeply; does a macro call itself?", 0)
         message = f"bad TeX: {result['error'].replace('EOF', 'the end')}" + (
             f", near '{near}'" if near else ""
         )

@@ -168,7 +168,12 @@ class _Build:
             return
         else:
             is_new = owner not in self.output.entries and not self.options.private
-            self.output.write(owner, attempt.files, attempt.card)
+            try:
+                self.output.write(owner, attempt.files, attempt.card)
+            except Problem as problem:  # the other lectures can still be written
+                report.log.add(problem.at(Place(lecture, 1)))
+                report.failed += 1
+                return
             report.new += [lecture] if is_new else []
             failed = self.options.strict and any(attempt.log)
             report.built, report.failed = report.built + (not failed), report.failed + failed
@@ -230,7 +235,7 @@ class _Build:
                 )
                 self.report.failed += 1
         self.write_index(has_lost_a_lecture=self.withdraw())
-        self.output.close()
+        self.output.close(self.report.log)
         self.records = {
             name: record
             for name, record in self.records.items()

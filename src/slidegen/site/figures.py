@@ -72,5 +72,5 @@ def write_figures(course: Course, kinds: Sequence[str]) -> Report:
                 advance(1)
         lazy.before_import.clear()
         output.keep_only(owners(course, lectures))
-        output.close()
+        output.close(report.log)
     return report

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from slidegen.diagnostics import Place, Problem
+from slidegen.diagnostics import Log, Place, Problem
 from slidegen.files import digest, write_whole
 from slidegen.site.cache import Cache
 
@@ -88,6 +88,11 @@ class Output:
             else None
         )
 
+    def _held(self, path: str, what: str) -> Problem:
+        """Windows lets no one change a file that a viewer has open."""
+        message = f"this cannot be {what}; close it if it is open in another program, and run this again"
+        return Problem(message, Place(str(self.folder / path)))
+
     def write(self, owner: str, files: Mapping[str, bytes], card: dict[str, Any]) -> None:
         hashes = {path: digest(data) for path, data in files.items()}
         changed = [path for path in files if self._hash(path) != hashes[path]]
@@ -104,7 +109,10 @@ class Output:
             self._manifest = ""
             self._listed.update(files)
         for path in sorted(changed, key=_is_page):
-            write_whole(self.folder / path, files[path], self.folder / _SCRATCH)
+            try:
+                write_whole(self.folder / path, files[path], self.folder / _SCRATCH)
+            except PermissionError as error:
+                raise self._held(path, "replaced") from error
             self._hashes[path] = hashes[path]
         self._stamps |= {path: [hashes[path], *(self._stamp(path) or ())] for path in files}
         self.entries[owner] = entry
@@ -112,19 +120,26 @@ class Output:
     def keep_only(self, owners: Collection[str]) -> None:
         self.entries = {owner: entry for owner, entry in self.entries.items() if owner in owners}
 
-    def close(self) -> None:
+    def close(self, log: Log) -> None:
         """Remove the files that no owner has any more."""
-        kept = self.files()
+        kept, held = self.files(), []
         spellings = {path.casefold(): path for path in kept}
         for path in sorted(self._listed - kept, key=_is_page, reverse=True):
             target, twin = self._inside(path), spellings.get(path.casefold())
             # Where letter case is ignored, a renamed lecture's old path is its new file.
             if target and target.is_file() and not (twin and self._stamp(twin) == self._stamp(path)):
-                target.unlink()
+                try:
+                    target.unlink()
+                except PermissionError:
+                    log.add(self._held(path, "removed").at(Place(path)))
+                    held.append(path)
             with suppress(OSError):
                 for parent in Path(path).parents[:-1] if target else ():
                     (self.folder / parent).rmdir()
-        manifest = "".join(json.dumps(self.entries[owner]) + "\n" for owner in sorted(self.entries))
+        # What could not be removed stays listed, under no lecture, for the next run to remove.
+        waiting = [{"edition": self.edition, "owner": "", "files": held, "card": {}}] if held else []
+        entries = [*waiting, *(self.entries[owner] for owner in sorted(self.entries))]
+        manifest = "".join(json.dumps(entry) + "\n" for entry in entries)
         if manifest != self._manifest or not manifest:
             write_whole(self.folder / MANIFEST, manifest.encode(), self.folder / _SCRATCH)
         (self.folder / _SCRATCH).unlink(missing_ok=True)
