@@ -1,0 +1,2 @@
+title: A first course in Bayesian statistics
+footer: A first course in Bayesian statistics

@@ -1,0 +1,12 @@
+"""What was stored with an earlier release opens whole. data/course-0.1.0 is the example of commit 2f800c3."""
+
+from helpers import CourseFolder, words
+
+
+def test_the_example_course_of_0_1_0(tmp_path):
+    course = CourseFolder.copy_of("tests/data/course-0.1.0/content", tmp_path)
+    assert (
+        "5 decks built, 0 unchanged; 23 figures drawn, 0 reused\nleft out: 9 notes, 6 solutions"
+        in course.build("--strict").stdout
+    )
+    assert "The data moved the mean from 3 to 2.88" in words(course.soup("gamma-poisson"))
