@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -297,6 +298,9 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 100)
     # Nothing here multiplies large matrices, and starting BLAS's threads takes a core from drawing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Beautiful Soup can do without its CSS selectors. Nothing here uses them, and they are slow to import.
+    sys.modules["soupsieve"] = None  # type: ignore[assignment]
+    warnings.filterwarnings("ignore", "The soupsieve package")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

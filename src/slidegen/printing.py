@@ -98,6 +98,17 @@ def uncertain(chance: float, rest: float) -> float:
     return Extreme(chance, min(chance, rest)) if not chance or rest <= 2 * _NOISE else chance
 
 
+def _with_own_digits(numbers: Iterable[Any]) -> list[Typed | Precise]:
+    return [item for item in numbers if isinstance(item, Typed | Precise) and 0 < abs(item) < math.inf]
+
+
+def summed(terms: Iterable[Any], total: Any) -> Any:
+    """A sum keeps the decimal places of its terms, as a product keeps their significant digits."""
+    if type(total) is not float or not 0 < abs(total) < math.inf or not (known := _with_own_digits(terms)):
+        return total
+    return Precise(total, max(_power(total) - _power(item) + item.digits for item in known))
+
+
 def carried(operator: str, left: Any, right: Any, result: Any) -> Any:
     """The result of a lecture's arithmetic, printing as far as its operands do."""
     if type(result) is not float or not math.isfinite(result):
@@ -109,12 +120,10 @@ def carried(operator: str, left: Any, right: Any, result: Any) -> Any:
     for chance, factor in ((left, right), (right, left)):
         if (operator, factor) == ("*", 100) and isinstance(chance, Extreme):
             return Extreme(result, 100 * chance.gap)
-    known = [item for item in (left, right) if isinstance(item, Typed | Precise) and 0 < abs(item) < math.inf]
-    if not (known and result) or isinstance(result, Extreme):
-        return result
-    if operator in "+-":  # a sum keeps decimal places, and a product significant digits
-        return Precise(result, max(_power(result) - _power(item) + item.digits for item in known))
-    return Precise(result, max(item.digits for item in known)) if operator in "*/" else result
+    if operator in "+-":
+        return summed((left, right), result)
+    known = _with_own_digits((left, right))
+    return Precise(result, max(item.digits for item in known)) if known and operator in "*/" else result
 
 
 def _rounded(value: float, digits: int) -> Decimal:

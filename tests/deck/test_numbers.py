@@ -72,6 +72,10 @@ scenarios:
             "{{ Beta(2, 2).prob(0, 1) }} {{ Gamma(2, 2).cdf(0) }} {{ Binomial(5, 1).pmf(5) }} {{ Binomial(5, 1).cdf(4) }} {{ Poisson(2).pmf(0.5) }}",
             "1 0 1 0 0",
         ),
+        (
+            "{{ (-light.posterior.mean) | abs }} {{ listed.data.values | sum }} {{ sum(listed.data.values) }}",
+            "299.852 2000.25 2000.25",
+        ),
         ("{{ round(pnorm(1), 5) }} {{ pnorm(1) | round(5) }}", "0.84134 0.84134"),
         (
             "{% set x %}{{ s.posterior.mean }}{% endset %}{{ x | float }} {{ x | replace('1', '0') }} {{ x | int }}",
@@ -142,6 +146,15 @@ def test_code_runs_and_is_shown_with_every_digit(course):
     shown = outputs(course.slide(HEADER + chunk + "\n```{r, eval=FALSE}\n{{ third.prior.mean }}\n```"))
     assert shown[1::2] == ["## [1] 0.8413447", "## [1] TRUE", "## [1] 0.3333333 1.0000000", "## [1] 0.33"]
     assert (shown[2], shown[-1]) == ("0.3333333333333333 * 3 == 1", "0.333")
+
+
+def test_a_value_in_a_chunks_caption(course):
+    assert (
+        words(
+            course.slide(HEADER + "```{r, fig.cap='At {{ s.data.mean }}'}\nplot_normal(0, 1)\n```").figcaption
+        )
+        == "At 100.4"
+    )
 
 
 def test_python_gets_every_digit_too(course):

@@ -12,7 +12,7 @@ from slidegen.deck.captured import capture, lone_value, source_of
 from slidegen.deck.values import Values
 from slidegen.diagnostics import Problem
 from slidegen.lecture.settings import to_number
-from slidegen.printing import Typed, with_digits
+from slidegen.printing import Typed, carried, summed, with_digits
 
 Filter = Callable[..., Any]
 
@@ -43,6 +43,10 @@ def _int(value: Any, default: Any = None) -> Any:
     return math.trunc(number) if isinstance(number, int | float) else number
 
 
+def _size(value: Any) -> Any:
+    return carried("*", value, -1, -value) if value < 0 else value
+
+
 def lecture_filters(built_in: Mapping[str, Filter], values: Values) -> dict[str, Filter]:
     def on_the_number(function: Filter) -> Filter:
         return lambda value, *args, **kwargs: function(lone_value(value, values), *args, **kwargs)
@@ -62,7 +66,14 @@ def lecture_filters(built_in: Mapping[str, Filter], values: Values) -> dict[str,
     def rounded(*args: Any, **kwargs: Any) -> Any:
         return Typed(built_in["round"](*args, **kwargs))
 
-    numeric: dict[str, Filter] = {"num": _num, "float": _float, "int": _int, "round": rounded}
-    return {name: on_the_number(function) for name, function in numeric.items()} | {
-        name: on_the_source(built_in[name]) for name in ("trim", "indent", "safe", "escape", "e")
-    }
+    @wraps(built_in["sum"])
+    def total(environment: Any, items: Any, *args: Any, **kwargs: Any) -> Any:
+        terms = list(items)
+        return summed(terms, built_in["sum"](environment, terms, *args, **kwargs))
+
+    numeric: dict[str, Filter] = {"num": _num, "float": _float, "int": _int, "round": rounded, "abs": _size}
+    return (
+        {"sum": total}
+        | {name: on_the_number(function) for name, function in numeric.items()}
+        | {name: on_the_source(built_in[name]) for name in ("trim", "indent", "safe", "escape", "e")}
+    )

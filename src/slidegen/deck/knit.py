@@ -63,6 +63,11 @@ class Knitter:
     def _chunk(self, chunk: Chunk, labelled: dict[str, str], *, run_code: bool) -> list[Any]:
         try:
             options = self.session.options(chunk)
+            options |= {
+                key: self.values.plain(text)
+                for key, text in options.items()
+                if isinstance(text, str) and key != "code"
+            }
             written = self._written(chunk, options, labelled)
         except Problem as problem:
             self.session.skip(chunk.code)

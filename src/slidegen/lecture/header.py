@@ -119,7 +119,8 @@ def split_header(text: str, file: str) -> tuple[Setting | None, Source]:
     closing = _CLOSING.search(source.text, opening.end())
     yaml = source.text[opening.end() : closing.start() if closing else None]
     keys = {key.lower() for key in re.findall(r"(?m)^([\w-]+):", yaml)}
-    if keys and keys <= set(PROPERTIES):  # a first slide, not a header
+    # A first slide, not a header; but an empty one has nothing to exclude, and the lecture is meant.
+    if keys and keys <= set(PROPERTIES) and not re.fullmatch(r"(?i)\s*exclude:.*\s*", yaml):
         return None, source
     if not closing:
         raise Problem("the header has no closing ---", source.place(opening.end() - 1))

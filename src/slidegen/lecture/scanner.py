@@ -64,6 +64,9 @@ _TOKEN = re.compile(
 _PROPERTY = re.compile(
     rf"(?:\s*{syntax.COMMENT}|\s*(?P<key>(?i:{'|'.join(syntax.PROPERTIES)})) ?:(?P<value>(?:(?!<!--).)*)\n?)"
 )
+# Comments with which other tools hide things.
+_ANOTHER_TOOLS = re.compile(rf"(?i)(?:{UNPUBLISHED}).?$|(?:_class|\.slide|\.element):")
+_DIV_TITLE = re.compile(r"\s*#+ +(\w+)[ :]*$", re.MULTILINE)
 _UNDERSTOOD = ("fence", "inline_code", "braces", "notes", "colons", "escape", "tag", "reference")
 _DOLLARS = re.compile(
     rf"\$((?:\\text\{{[^{{}}\n]*\}}|\\.|[^$`\\\n]|\\?{syntax.SOFT_BREAK}){{1,2000}}+)\$", re.MULTILINE
@@ -146,7 +149,7 @@ class _Scanner:
         """remark reads a property in a comment too. Anything longer is the author's own words."""
         place, (start, end) = self.source.place(match.start("comment")), match.span("comment")
         inside = self.text[start + len("<!--") : match.start("comment_end")].strip()
-        if not re.match(f"(?i)(?:{UNPUBLISHED}).?$", inside):
+        if not _ANOTHER_TOOLS.match(inside):
             self.understood.append((start, end))
         if "<!--" in inside and re.compile(r"(?s)(?:(?!<!--).){0,20000}?-->").match(self.text, end):
             self.log.error(
@@ -179,7 +182,10 @@ class _Scanner:
         yield Mark("notes", place)
 
     def on_colons(self, match: re.Match[str], place: Place) -> Iterator[Token]:
-        yield Fence(match[0], match["attributes"].strip(), place)
+        attributes = match["attributes"].strip()
+        if "callout" in attributes and (title := _DIV_TITLE.match(self.text, match.end())):
+            attributes += f" title={title[1]}"  # a callout's first heading is its title
+        yield Fence(match[0], attributes, place)
 
     def on_braces(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         yield Mark("comment", place)

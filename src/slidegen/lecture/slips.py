@@ -26,16 +26,20 @@ _SLIPS = {
     ],
     f"hides nothing here; {_AS_CLASS}": [
         rf"\.(?<![\w./\\]\.)(?:(?:{PRIVATE_WORDS})\b(?![-./])|note[({{])",
-        rf"\.(?:{PRIVATE_WORDS})\[",
+        rf"\.(?:{PRIVATE_WORDS}) *\[",
         rf"\b(?:{SOLUTION_WORDS}|notes)\[(?!\^)",
         rf"\[/(?:{PRIVATE_WORDS})\]",
         r"\bvisibility=\W?hidden",
+        rf"<!--\s*(?:_class|\.slide|\.element):.*\b(?:{PRIVATE_WORDS})\b",
         rf"""<[ \t]*(?:(?:div|span|aside)\b[^<>\n]{{0,200}}?\b)?(?:{PRIVATE_WORDS})\b(?=[^<>\n]*>|["'])""",
     ],
     "hides nothing; a line that is ::: notes or ::: solution starts it, and a line that is ::: ends it": [
         rf"::(?<![\w:]::):*[ \t]*[{{\[(]?\.?(?:{PRIVATE_WORDS}|note)\b",
     ],
     "is inside a formula or an element; close that first": [r"^[ \t]*\?{3}(?![ \t?]*[=&\\])"],
+    "starts notes only at the start of a line; to show the marks, write \\???": [
+        r"(?<=[^=|:\s] )\?{3} +[^\W\d]",
+    ],
     "is no comment; a comment runs from <!-- to -->": [r"<!(?:-(?!-)|[—–]| +--)", r"<--.{0,500}?-->"],
     "is no comment; a comment runs from {# to #}": [
         r"\{#(?:[ \t]|[^\W\d][\w-]*:? +=? *[^\W_])[^=\n{}]{0,500}(?:\}|$)",

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from slidegen.diagnostics import Problem
-from slidegen.printing import Typed, location
+from slidegen.printing import Typed, location, summed
 from slidegen.rlang.distributions import DISTRIBUTION_FUNCTIONS
 from slidegen.rlang.vectors import check_length, elements, numbers, recycled, single, vector
 
@@ -112,7 +112,7 @@ def _sum(*values: Any, na_rm: bool = False) -> Any:
     items = numbers(_combine(*values))
     if not sum(map(abs, items)) < math.inf or all(isinstance(item, int) for item in items):
         return vector([sum(items)])
-    return math.fsum(items)
+    return summed((item for value in values for item in elements(value)), math.fsum(items))
 
 
 def _mean(x: Any, *, na_rm: bool = False) -> Any:

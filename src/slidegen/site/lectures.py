@@ -12,7 +12,9 @@ from slidegen.lecture.settings import Setting, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source
 
-_MAY_BE_DRAFT = re.compile(rf"(?i){UNPUBLISHED}|\bdrafts?[ \t]*[:=](?![ \t]*(?:false|no|off)\b)")
+_MAY_BE_DRAFT = re.compile(
+    rf"(?i){UNPUBLISHED}|\bdrafts?[ \t]*[:=](?![ \t]*(?:false|no|off)\b)|\A\s*---\s*exclude"
+)
 
 
 class CourseSettings:
