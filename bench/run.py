@@ -19,7 +19,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from slidegen.browser import Browser
+from slidegen.commands.browser import Browser
 
 HERE = Path(__file__).parent
 SLIDEGEN = Path(sys.executable).with_name("slidegen")

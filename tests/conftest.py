@@ -5,7 +5,7 @@ import pytest
 from helpers import CourseFolder, Viewer
 from hypothesis import HealthCheck, settings
 
-from slidegen.browser import find_browser
+from slidegen.commands.browser import find_browser
 
 settings.register_profile(
     "seeded",

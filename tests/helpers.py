@@ -9,10 +9,10 @@ from bs4 import BeautifulSoup
 from click.testing import CliRunner
 
 from slidegen.cli import commands
-from slidegen.deck.scenarios import read_scenarios
-from slidegen.diagnostics import Log, Place
 from slidegen.lecture.settings import read_yaml
+from slidegen.scenarios.reading import read_scenarios
 from slidegen.site.compiler import BUG
+from slidegen.support.diagnostics import Log, Place
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "slidegen"]

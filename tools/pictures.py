@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from slidegen.browser import Browser
+from slidegen.commands.browser import Browser
 from slidegen.site.build import build
 from slidegen.site.course import find_course
 from slidegen.site.options import Options

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from slidegen.diagnostics import Place, Problem, counted
 from slidegen.site.course import Course, find_course
 from slidegen.site.options import Options, Printer
 from slidegen.site.report import Report, describe
+from slidegen.support.diagnostics import Place, Problem, counted
 
 if TYPE_CHECKING:
     from click.decorators import FC
@@ -69,7 +69,7 @@ def _printer(wanted: bool) -> Iterator[Printer | None]:
     if not wanted:
         yield None
         return
-    from slidegen.browser import Browser
+    from slidegen.commands.browser import Browser
 
     with Browser() as browser:
         yield browser.pdf
@@ -143,7 +143,7 @@ def build(
 )
 def figures(path: Path, formats: str) -> None:
     """Draw every scenario's figures, in build/figures."""
-    from slidegen.site.figures import write_figures
+    from slidegen.commands.figures import write_figures
 
     kinds = formats.lower().replace(",", " ").split()
     if not kinds or not set(kinds) <= {"svg", "png", "pdf"}:
@@ -169,8 +169,8 @@ def serve(path: Path, port: int, no_open: bool, overrides: tuple[str, ...], run_
     from contextlib import suppress
     from urllib.parse import quote
 
-    from slidegen import serve as preview
-    from slidegen.files import page_folder
+    from slidegen.commands import serve as preview
+    from slidegen.support.files import page_folder
 
     course = find_course(path)
     chosen = list(filter(course.is_chosen, course.sources()[0]))
@@ -191,7 +191,7 @@ def serve(path: Path, port: int, no_open: bool, overrides: tuple[str, ...], run_
 @_run_code
 def check(path: Path, run_code: bool) -> None:
     """Go through every slide in a browser, before class."""
-    from slidegen import check as checking
+    from slidegen.commands import check as checking
 
     course = find_course(path)
     report = checking.check(course, run_code=run_code)
@@ -235,7 +235,7 @@ def export(
     run_code: bool,
 ) -> None:
     """Write each lecture as one file, in build/export or build/export-instructor."""
-    from slidegen import export as exporting
+    from slidegen.commands import export as exporting
 
     course = find_course(path)
     options = Options("instructor" if instructor else "public", run_code=run_code, overrides=overrides)
@@ -261,7 +261,7 @@ def export(
 @_run_code
 def publish(path: Path, remote: str, branch: str, pdf: bool, dry_run: bool, run_code: bool) -> None:
     """Build the public site and push it to GitHub Pages."""
-    from slidegen import publish as publishing
+    from slidegen.commands import publish as publishing
 
     course = find_course(path)
     with _printer(pdf) as printer:
@@ -282,7 +282,7 @@ def publish(path: Path, remote: str, branch: str, pdf: bool, dry_run: bool, run_
 )
 def new(folder: Path, source: str | None) -> None:
     """Start a course, with a GitHub Pages workflow."""
-    from slidegen.new import new_course
+    from slidegen.commands.new import new_course
 
     for note in new_course(folder, source):
         click.echo(note, err=True)

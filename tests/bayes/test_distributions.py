@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
-from slidegen.bayes.beta import Beta
 from slidegen.bayes.data import Data
-from slidegen.bayes.gamma import Gamma
+from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.normal import Normal
+from slidegen.bayes.families.predictive import Lomax, NegativeBinomial
 from slidegen.bayes.models import MODELS
-from slidegen.bayes.normal import Normal
-from slidegen.bayes.predictive import Lomax, NegativeBinomial
 from slidegen.bayes.scenario import Scenario
-from slidegen.diagnostics import Problem
+from slidegen.support.diagnostics import Problem
 
 sizes = st.floats(-1, 5).map(lambda power: 10**power)
 PAIRS = {

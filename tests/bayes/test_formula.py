@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate, stats
 
-from slidegen.bayes.custom import Custom
-from slidegen.bayes.formula import Formula
-from slidegen.deck.tex import typeset
-from slidegen.diagnostics import Problem
+from slidegen.bayes.numeric.formula import Formula
+from slidegen.bayes.priors.density import Custom
+from slidegen.deck.html.tex import typeset
+from slidegen.support.diagnostics import Problem
 
 INF = math.inf
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from slidegen.bayes import tuning
-from slidegen.bayes.beta import Beta
-from slidegen.bayes.gamma import Gamma
-from slidegen.bayes.normal import Normal
+from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.normal import Normal
+from slidegen.bayes.priors import tuning
 
 ORACLES = {Gamma: lambda a, b: stats.gamma(a, scale=1 / b), Beta: stats.beta, Normal: stats.norm}
 shapes = st.floats(1.5, 300)

@@ -35,7 +35,7 @@ def test_the_workflow_passes_actionlint(course, options):
 
 def test_the_workflow_installs_the_commit_that_is_installed_here(course, monkeypatch):
     record = {
-        "url": "https://me:hunter2@example.org/a/slidegen.git",
+        "url": "https://me:hunter2@example.org/a/slidegen.commands.git",
         "vcs_info": {"vcs": "git", "commit_id": "abc123"},
     }
     monkeypatch.setattr(
@@ -43,7 +43,7 @@ def test_the_workflow_installs_the_commit_that_is_installed_here(course, monkeyp
         lambda name: SimpleNamespace(read_text=lambda file: json.dumps(record)),
     )
     course.run("new")
-    assert source(course) == "git+https://example.org/a/slidegen.git@abc123"
+    assert source(course) == "git+https://example.org/a/slidegen.commands.git@abc123"
 
 
 def test_a_copy_installed_from_a_clone_uses_its_origin(course, tmp_path, monkeypatch):

@@ -6,8 +6,8 @@ import pytest
 from helpers import CALLS, CourseFolder, contents, picture
 from pypdf import PdfReader
 
-from slidegen.git import Git
-from slidegen.publish import site_address
+from slidegen.commands.git import Git
+from slidegen.commands.publish import site_address
 
 
 def git(folder, *arguments):

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from helpers import words
 
-from slidegen.deck.running import find_r
+from slidegen.deck.chunks.running import find_r
 
 
 def test_r_is_found_through_the_registry(rscript, tmp_path, monkeypatch):

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, stats
 
-from slidegen.bayes.beta import Beta
-from slidegen.bayes.gamma import Gamma
-from slidegen.bayes.normal import Normal
-from slidegen.deck.calls import Calls
-from slidegen.printing import as_text
+from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.normal import Normal
+from slidegen.library.table import Calls
+from slidegen.support.printing import as_text
 
 HEADER = """---
 params: {level: 0.9995, price: 2.50, n: {value: 10, min: 1}, g: {value: 9.8, unit: m}, text: '*1*'}

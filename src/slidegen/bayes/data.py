@@ -5,8 +5,8 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from slidegen.diagnostics import Problem
-from slidegen.printing import Parameter, Typed, location
+from slidegen.support.diagnostics import Problem
+from slidegen.support.printing import Parameter, Typed, location
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
 
-from slidegen.bayes.search import boundary
-from slidegen.diagnostics import Problem
-from slidegen.lazy import Array, np
-from slidegen.memo import remembered
-from slidegen.printing import Typed, as_tex, as_text, in_full, location, parameter, uncertain
+from slidegen.bayes.numeric.search import boundary
+from slidegen.support.diagnostics import Problem
+from slidegen.support.lazy import Array, np
+from slidegen.support.memo import remembered
+from slidegen.support.printing import Typed, as_tex, as_text, in_full, location, parameter, uncertain
 
 _MOST_OUTCOMES = 1_000_000
 _NEARLY_SURE = 1 - 1e-6  # past this, what a probability lacks is found from the tails

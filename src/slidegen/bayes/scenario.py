@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from slidegen.bayes.custom import Custom
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import About, Distribution
-from slidegen.bayes.mixture import Mixture
 from slidegen.bayes.models import Model
-from slidegen.diagnostics import Problem
-from slidegen.lazy import np
-from slidegen.memo import remembered
+from slidegen.bayes.priors.density import Custom
+from slidegen.bayes.priors.mixture import Mixture
+from slidegen.support.diagnostics import Problem
+from slidegen.support.lazy import np
+from slidegen.support.memo import remembered
 
 
 @dataclass(frozen=True)

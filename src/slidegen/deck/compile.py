@@ -8,24 +8,19 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from slidegen import limits
 from slidegen.bayes.scenario import Scenario
-from slidegen.deck import template, tex
-from slidegen.deck.bayesrules import bayesrules_functions
-from slidegen.deck.calls import Calls, for_jinja
-from slidegen.deck.knit import Knitter
-from slidegen.deck.leaves import FigureUse, Leaves, error_html
-from slidegen.deck.links import Assets, is_external
-from slidegen.deck.markup import Markup
-from slidegen.deck.pages import Pages
-from slidegen.deck.r_session import RSession
-from slidegen.deck.scenarios import read_scenarios
-from slidegen.deck.slide import RenderedSlide, SlideRenderer
+from slidegen.deck.chunks.knit import Knitter
+from slidegen.deck.chunks.r_session import RSession
+from slidegen.deck.html import tex
+from slidegen.deck.html.filler import FigureUse, Leaves, error_html
+from slidegen.deck.html.links import Assets, is_external
+from slidegen.deck.html.pages import Pages
+from slidegen.deck.html.slide import RenderedSlide, SlideRenderer
+from slidegen.deck.html.writer import Markup
+from slidegen.deck.jinja import environment as template
 from slidegen.deck.title import metadata, title_slide
 from slidegen.deck.values import Values
-from slidegen.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.figures.catalog import describe
-from slidegen.files import Reader
 from slidegen.lecture import edition
 from slidegen.lecture.header import SIZES, Header
 from slidegen.lecture.nodes import Mark, Math, Reference, Token
@@ -33,7 +28,13 @@ from slidegen.lecture.privacy import Classes
 from slidegen.lecture.scanner import scan
 from slidegen.lecture.slides import Slide, read_slides
 from slidegen.lecture.source import Source
+from slidegen.library.bayesrules import bayesrules_functions
+from slidegen.library.table import Calls, for_jinja
 from slidegen.rlang.functions import FUNCTIONS
+from slidegen.scenarios.reading import read_scenarios
+from slidegen.support import limits
+from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
+from slidegen.support.files import Reader
 
 _TAKEN_NAMES = ("params", "scenarios", "content", "inf", "true", "false", "none", "loop", "self")
 

@@ -9,14 +9,14 @@ from typing import Any
 from markupsafe import Markup
 
 from slidegen.deck.compile import Deck
-from slidegen.deck.leaves import FIGURE, error_html
-from slidegen.deck.pages import Pages, size_rules
-from slidegen.deck.steps import numbered
+from slidegen.deck.html.filler import FIGURE, error_html
+from slidegen.deck.html.pages import Pages, size_rules
+from slidegen.deck.html.steps import numbered
 from slidegen.deck.title import plain_text
-from slidegen.diagnostics import Diagnostic
 from slidegen.figures import svg
-from slidegen.files import page_folder
 from slidegen.lecture.header import SIZES
+from slidegen.support.diagnostics import Diagnostic
+from slidegen.support.files import page_folder
 
 
 def _thumbnail(deck: Deck, drawings: Sequence[str | Diagnostic]) -> str:

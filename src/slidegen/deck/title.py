@@ -3,11 +3,11 @@
 import re
 
 from slidegen.deck.values import Values
-from slidegen.diagnostics import Place
 from slidegen.figures.labels import INLINE_MATH, without_tex
 from slidegen.lecture.header import Header
 from slidegen.lecture.nodes import Math
 from slidegen.lecture.source import Source
+from slidegen.support.diagnostics import Place
 
 _LEVELS = {"title": "#", "subtitle": "##", "author": "###", "institute": "###", "date": "###"}
 

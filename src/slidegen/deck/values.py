@@ -8,14 +8,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from slidegen import limits, printing
 from slidegen.bayes.distribution import Distribution, Interval
 from slidegen.bayes.scenario import Scenario
-from slidegen.diagnostics import Diagnostic, Place, Problem
 from slidegen.figures.spec import Figure
 from slidegen.lecture.nodes import Code, Math
 from slidegen.lecture.source import without_marks
+from slidegen.library.results import Table, Tex, Widget
 from slidegen.rlang.console import Frame
+from slidegen.support import limits, printing
+from slidegen.support.diagnostics import Diagnostic, Place, Problem
 
 PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
 ORIGIN = re.compile("\ufdd2(\\d+),(\\d+)\ufdd3")  # the file and line that Jinja took some text from
@@ -28,26 +29,11 @@ _TEX_ESCAPES = {
 
 
 @dataclass(frozen=True)
-class Table:
-    rows: list[list[str]]  # the first row and the first column are headings
-
-
-@dataclass(frozen=True)
-class Widget:
-    scenario: Scenario
-    figure: Figure
-
-
-@dataclass(frozen=True)
 class Picture:
     """An image made by a chunk. Its placeholder stands where a file name would."""
 
     data: bytes
     suffix: str
-
-
-class Tex(str):
-    """TeX that the author gave as such: a scenario's symbol."""
 
 
 class Joined(str):

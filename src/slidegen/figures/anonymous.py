@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.figures.spec import Curve, Figure, Panel
-from slidegen.printing import as_text
+from slidegen.support.printing import as_text
 
 
 def _letters(count: int) -> list[str]:

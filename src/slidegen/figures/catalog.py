@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from slidegen import limits
-from slidegen.bayes.beta import Beta
 from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.gamma import Gamma
-from slidegen.bayes.normal import Normal
+from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.normal import Normal
 from slidegen.bayes.scenario import Scenario
-from slidegen.diagnostics import Problem, unknown
 from slidegen.figures.labels import label_text, symbol_text
 from slidegen.figures.marks import with_marks
 from slidegen.figures.spec import Curve, Figure, Panel, Range, Spec, at_most
-from slidegen.printing import Typed, as_code, as_percent, as_range, as_text, parameter
+from slidegen.support import limits
+from slidegen.support.diagnostics import Problem, unknown
+from slidegen.support.printing import Typed, as_code, as_percent, as_range, as_text, parameter
 
 _GRID_FAMILIES: dict[tuple[str, str], tuple[type[Gamma] | type[Beta] | type[Normal], str]] = {
     ("shape", "rate"): (Gamma, "λ"),

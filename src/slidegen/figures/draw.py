@@ -20,10 +20,10 @@ from matplotlib.patches import Polygon, Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox, TransformedBbox
 
-from slidegen.diagnostics import Problem
 from slidegen.figures.chart import Chart, Plot, Trace
 from slidegen.figures.labels import tick_labels
 from slidegen.figures.svg import for_inlining
+from slidegen.support.diagnostics import Problem
 
 _LETTER = 0.56  # the width of an average character, as a share of the font size
 _NO_DATES: dict[str, dict[str, None]] = {

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from slidegen.printing import as_code, as_text
+from slidegen.support.printing import as_code, as_text
 
 INLINE_MATH = re.compile(r"\$(?!\s)([^$]+)(?<!\s)\$(?!\d)")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from slidegen import limits
 from slidegen.bayes.distribution import number, probability
-from slidegen.diagnostics import Problem
 from slidegen.figures.labels import without_tex
 from slidegen.figures.spec import Curve, Figure, Range, at_most, pair
-from slidegen.printing import as_percent, as_range, as_text, in_full, parameter
+from slidegen.support import limits
+from slidegen.support.diagnostics import Problem
+from slidegen.support.printing import as_percent, as_range, as_text, in_full, parameter
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 
-from slidegen.diagnostics import Problem
 from slidegen.figures.chart import Chart
+from slidegen.support.diagnostics import Problem
 
 _DRAW = "slidegen.figures.draw"
 _WORTH_AN_IMPORT = 10  # charts that can be drawn in the time it takes to load matplotlib

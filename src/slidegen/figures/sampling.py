@@ -8,8 +8,8 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.figures.chart import Chart, Pin, Plot, Trace
 from slidegen.figures.spec import Curve, Panel, Range, Spec
 from slidegen.figures.window import is_unbounded, span, union, x_range, y_top
-from slidegen.lazy import Array, np
-from slidegen.printing import as_percent, as_text
+from slidegen.support.lazy import Array, np
+from slidegen.support.printing import as_percent, as_text
 
 _MOST_BARS = 120
 _ROOM_FOR_NAMES = 800  # in a narrower figure the legend has only the roles

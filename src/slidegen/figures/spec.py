@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from slidegen.bayes.distribution import Distribution, number
-from slidegen.diagnostics import Problem
+from slidegen.support.diagnostics import Problem
 
 Range = tuple[float, float]
 WIDE = (1080, 500)

@@ -5,7 +5,7 @@ import pickle
 import signal
 import sys
 
-from slidegen.diagnostics import Problem
+from slidegen.support.diagnostics import Problem
 
 
 def main() -> None:

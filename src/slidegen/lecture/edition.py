@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from slidegen import limits
-from slidegen.diagnostics import Log, Problem, unknown
 from slidegen.lecture.nodes import ContentSlot, Group, Node, Step
 from slidegen.lecture.privacy import EXCLUDED, HIDDEN, NOTE, SOLUTION
 from slidegen.lecture.slides import Slide
+from slidegen.support import limits
+from slidegen.support.diagnostics import Log, Problem, unknown
 
 _NOT_INHERITED = ("name", "layout", "template", "count", "exclude")
 

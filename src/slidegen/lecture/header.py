@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from slidegen.diagnostics import Log, Place, Problem, did_you_mean
 from slidegen.lecture.privacy import class_names
 from slidegen.lecture.settings import FLAGS, Setting, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source, without_marks
 from slidegen.lecture.syntax import PROPERTIES
+from slidegen.support.diagnostics import Log, Place, Problem, did_you_mean
 
 Settings = dict[str, Setting]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from slidegen.diagnostics import Place
+from slidegen.support.diagnostics import Place
 
 
 @dataclass(frozen=True)

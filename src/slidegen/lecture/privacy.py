@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from slidegen.diagnostics import did_you_mean
+from slidegen.support.diagnostics import did_you_mean
 
 # The kinds of private part, as the build counts them.
 SOLUTION, NOTE, HIDDEN, EXCLUDED = "solution", "note", "hidden part", "excluded slide"

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from slidegen import limits
-from slidegen.diagnostics import Log, Place
 from slidegen.lecture import syntax
 from slidegen.lecture.nodes import (
     Code,
@@ -23,6 +21,8 @@ from slidegen.lecture.nodes import (
 from slidegen.lecture.privacy import Classes, class_names
 from slidegen.lecture.slips import UNPUBLISHED, slips_in
 from slidegen.lecture.source import Source
+from slidegen.support import limits
+from slidegen.support.diagnostics import Log, Place
 
 _BLOCK_NAMES = """address article aside blockquote caption center col colgroup dd details div dl dt fieldset
 figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe li link main meta nav ol p pre script section

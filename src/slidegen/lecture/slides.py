@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from slidegen import limits
-from slidegen.diagnostics import Log, Place, Problem
 from slidegen.lecture.nodes import Fence, Group, Html, Mark, Node, Open, Property, Reference, Step, Token
 from slidegen.lecture.privacy import EXCLUDED, NOTE, SOLUTION, Classes, class_names
 from slidegen.lecture.settings import FLAGS
+from slidegen.support import limits
+from slidegen.support.diagnostics import Log, Place, Problem
 
 _NEVER_CLOSED = ("img", "hr", "br", "input", "source", "embed", "col", "link", "meta", "track", "wbr")
 _ATTRIBUTE = re.compile(r"""(?i)(?<![\w-])(class|id|title)\s*=\s*(["“][^"”]*|['‘][^'’]*|[^\s>}]*)""")

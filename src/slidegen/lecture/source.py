@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from slidegen.diagnostics import Place
+from slidegen.support.diagnostics import Place
 
 # Unicode keeps U+FDD0 to U+FDEF for a program's own use. The passes use them as marks, and Markdown has two.
 _RESERVED = re.compile("[\ufdd0-\ufdef\x00\x02\x03\ud800-\udfff]")

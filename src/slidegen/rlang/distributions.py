@@ -5,17 +5,17 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from slidegen.bayes.beta import Beta
-from slidegen.bayes.classical import Binomial, Poisson, StudentT
 from slidegen.bayes.distribution import Distribution, positive, probability
-from slidegen.bayes.gamma import Gamma
-from slidegen.bayes.normal import Normal
-from slidegen.bayes.search import boundary
-from slidegen.diagnostics import Problem
-from slidegen.lazy import np, special
-from slidegen.memo import remembered
-from slidegen.printing import Extreme
+from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.classical import Binomial, Poisson, StudentT
+from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.normal import Normal
+from slidegen.bayes.numeric.search import boundary
 from slidegen.rlang.vectors import recycled, vector
+from slidegen.support.diagnostics import Problem
+from slidegen.support.lazy import np, special
+from slidegen.support.memo import remembered
+from slidegen.support.printing import Extreme
 
 
 def gamma(shape: float, rate: float | None = None, scale: float | None = None) -> Gamma:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from slidegen.diagnostics import Problem, did_you_mean
-from slidegen.expression import Call, Constant, Expression, Name, chained_comparison
 from slidegen.rlang.functions import FUNCTIONS, OPERATORS
 from slidegen.rlang.vectors import elements, invoke
+from slidegen.support.diagnostics import Problem, did_you_mean
+from slidegen.support.expression import Call, Constant, Expression, Name, chained_comparison
 
 _CONSTANTS = {
     "TRUE": True,

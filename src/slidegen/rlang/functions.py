@@ -6,10 +6,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from slidegen.diagnostics import Problem
-from slidegen.printing import Typed, location, summed
 from slidegen.rlang.distributions import DISTRIBUTION_FUNCTIONS
 from slidegen.rlang.vectors import check_length, elements, numbers, recycled, single, vector
+from slidegen.support.diagnostics import Problem
+from slidegen.support.printing import Typed, location, summed
 
 
 def _elementwise(function: Callable[..., Any], *values: Any) -> Any:

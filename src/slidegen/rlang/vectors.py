@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import Any
 
-from slidegen import limits
-from slidegen.diagnostics import Problem, unknown
+from slidegen.support import limits
+from slidegen.support.diagnostics import Problem, unknown
 
 
 def elements(value: Any) -> list[Any]:

@@ -9,14 +9,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from slidegen.diagnostics import Diagnostic, Place, Problem
-from slidegen.files import LECTURE_SUFFIXES, Reader, digest, page_folder
 from slidegen.site.cache import Cache, theme_key
 from slidegen.site.course import Course
 from slidegen.site.options import FOLDERS, Options
 from slidegen.site.output import Output
 from slidegen.site.parts import included_files
 from slidegen.site.report import Report, progress
+from slidegen.support.diagnostics import Diagnostic, Place, Problem
+from slidegen.support.files import LECTURE_SUFFIXES, Reader, digest, page_folder
 
 if TYPE_CHECKING:
     from slidegen.figures.painter import Painter

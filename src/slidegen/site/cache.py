@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from slidegen.files import digest, files_under, write_whole
-from slidegen.theme import BUILT_IN, PACKAGE, VENDOR
+from slidegen.support.files import digest, files_under, write_whole
+from slidegen.support.theme import BUILT_IN, PACKAGE, VENDOR
 
 _CHECKSUM = len(digest(b""))
 

@@ -8,14 +8,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from slidegen import lazy
 from slidegen.deck.compile import Deck, Edition, compile_deck, error_deck
 from slidegen.deck.finish import finish
-from slidegen.deck.pages import Pages
-from slidegen.diagnostics import Diagnostic, Log, Place, Problem
+from slidegen.deck.html.pages import Pages
 from slidegen.figures.painter import Painter
-from slidegen.files import Reader, digest
-from slidegen.memo import remembering
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
 from slidegen.site.drawings import Drawings
@@ -23,6 +19,10 @@ from slidegen.site.index import index_files
 from slidegen.site.lectures import CourseSettings
 from slidegen.site.options import Options
 from slidegen.site.report import Advance, Report
+from slidegen.support import lazy
+from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
+from slidegen.support.files import Reader, digest
+from slidegen.support.memo import remembering
 
 BUG = "slidegen itself failed here; please report it with this lecture"
 _FIGURES_AHEAD = 100  # compiling runs this far ahead of drawing, which bounds the decks held in memory

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from slidegen.diagnostics import Place, Problem
-from slidegen.files import LECTURE_SUFFIXES, SETTINGS_NAMES, Tree, files_under, is_paperwork
-from slidegen.theme import Theme
+from slidegen.support.diagnostics import Place, Problem
+from slidegen.support.files import LECTURE_SUFFIXES, SETTINGS_NAMES, Tree, files_under, is_paperwork
+from slidegen.support.theme import Theme
 
 _PRIVATE_OUTPUT = ("cache", "draft", "export-instructor", "instructor", "preview")
 

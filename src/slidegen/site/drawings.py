@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from slidegen.diagnostics import Problem
 from slidegen.figures.painter import Job, Painter
 from slidegen.figures.sampling import sample
 from slidegen.figures.spec import Spec
-from slidegen.memo import key_of
 from slidegen.site.cache import Cache, program_key
 from slidegen.site.report import Report
+from slidegen.support.diagnostics import Problem
+from slidegen.support.memo import key_of
 
 
 class Drawings:

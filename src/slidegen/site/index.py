@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from slidegen.deck.pages import Pages
+from slidegen.deck.html.pages import Pages
 from slidegen.deck.title import plain_text
 from slidegen.lecture.header import Header
 

@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from slidegen.diagnostics import Log, Place, Problem
-from slidegen.files import Reader, Tree
 from slidegen.lecture.header import Header, Settings, known_settings, merged, read_header, split_header
 from slidegen.lecture.settings import Setting, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source
+from slidegen.support.diagnostics import Log, Place, Problem
+from slidegen.support.files import Reader, Tree
 
 _MAY_BE_DRAFT = re.compile(
     rf"(?i){UNPUBLISHED}|\bdrafts?[ \t]*[:=](?![ \t]*(?:false|no|off)\b)|\A\s*---\s*exclude"

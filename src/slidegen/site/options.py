@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from slidegen.diagnostics import Diagnostic
+from slidegen.support.diagnostics import Diagnostic
 
 # Given a lecture's files and which of them is its page, the PDF.
 Printer = Callable[[Mapping[str, bytes], str], bytes]

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from slidegen.diagnostics import Log, Place, Problem
-from slidegen.files import digest, write_whole
 from slidegen.site.cache import Cache
+from slidegen.support.diagnostics import Log, Place, Problem
+from slidegen.support.files import digest, write_whole
 
 # A line of JSON for each owner (a lecture, or the index), with its files. It lives with the files,
 # so that a lecture that turns draft leaves the site even if the cache was deleted.

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from slidegen.diagnostics import Problem
-from slidegen.files import Reader, Tree
 from slidegen.site.cache import Cache
+from slidegen.support.diagnostics import Problem
+from slidegen.support.files import Reader, Tree
 
 # Found in the text, so that it counts in a draft, a comment, a branch not taken, or a lecture with errors.
 _INCLUDE = re.compile(

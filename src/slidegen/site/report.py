@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from time import monotonic
 from typing import Any
 
-from slidegen import limits
-from slidegen.diagnostics import Diagnostic, Log, Problem, counted
-from slidegen.files import Tree, decode
+from slidegen.support import limits
+from slidegen.support.diagnostics import Diagnostic, Log, Problem, counted
+from slidegen.support.files import Tree, decode
 
 _MOST_MOVES = 8
 Advance = Callable[[float], None]

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from slidegen.bayes.beta import Beta
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.gamma import Gamma
-from slidegen.bayes.normal import Normal
-from slidegen.lazy import Array
-from slidegen.printing import as_tex, in_full, parameter
+from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.normal import Normal
+from slidegen.support.lazy import Array
+from slidegen.support.printing import as_tex, in_full, parameter
 
 Family = type[Gamma] | type[Beta] | type[Normal]
 

@@ -2,12 +2,12 @@
 
 import math
 
-from slidegen.bayes.beta import Beta
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.predictive import Bernoulli
 from slidegen.bayes.models.base import Model, tex
-from slidegen.bayes.predictive import Bernoulli
-from slidegen.lazy import Array
+from slidegen.support.lazy import Array
 
 
 def _powers(symbol: str, first: str, second: str) -> str:

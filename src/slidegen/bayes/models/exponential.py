@@ -2,14 +2,14 @@
 
 import math
 
-from slidegen.bayes.custom import Custom
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.gamma import Gamma
+from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.predictive import Lomax
 from slidegen.bayes.models.base import Model, tex
 from slidegen.bayes.models.poisson import gamma_working
-from slidegen.bayes.predictive import Lomax
-from slidegen.lazy import Array, np
+from slidegen.bayes.priors.density import Custom
+from slidegen.support.lazy import Array, np
 
 
 class Exponential(Model):

@@ -4,10 +4,10 @@ import math
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.normal import Normal
 from slidegen.bayes.models.base import Model, term, tex
-from slidegen.bayes.normal import Normal
-from slidegen.diagnostics import Problem
-from slidegen.lazy import Array, special
+from slidegen.support.diagnostics import Problem
+from slidegen.support.lazy import Array, special
 
 
 def _bell(symbol: str, centre: float, variance: str) -> str:

@@ -4,10 +4,10 @@ import math
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.gamma import Gamma
+from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.predictive import NegativeBinomial
 from slidegen.bayes.models.base import Model, tex
-from slidegen.bayes.predictive import NegativeBinomial
-from slidegen.lazy import Array, special
+from slidegen.support.lazy import Array, special
 
 
 def gamma_kernel(symbol: str, shape: str, rate: str) -> str:

@@ -1,0 +1,66 @@
+"""Beta(a, b): density x^(a-1) (1-x)^(b-1) / B(a, b) on [0, 1]; mean a/(a+b)."""
+
+import math
+from dataclasses import dataclass
+
+from slidegen.bayes.distribution import FromVariance, positive
+from slidegen.bayes.families.gamma import log_unit_gamma
+from slidegen.support.diagnostics import Problem
+from slidegen.support.lazy import Array, special
+from slidegen.support.printing import as_text, in_full
+
+
+@dataclass(frozen=True)
+class Beta(FromVariance):
+    alpha: float
+    beta: float
+
+    family = "Beta"
+    support = (0.0, 1.0)
+
+    def __post_init__(self) -> None:
+        self._keep(alpha=positive("alpha", self.alpha), beta=positive("beta", self.beta))
+
+    @classmethod
+    def from_moments(cls, mean: float, sd: float) -> "Beta":
+        widest = math.sqrt(mean * (1 - mean))
+        if sd >= widest:
+            message = f"a Beta with mean {in_full(mean)} has an sd below {as_text(widest)}"
+            raise Problem(f"{message}, so {in_full(sd)} cannot be reached", key="sd")
+        total = (widest / sd) ** 2 - 1
+        return cls(mean * total, (1 - mean) * total)
+
+    @property
+    def mean(self) -> float:
+        return self.alpha / (self.alpha + self.beta)
+
+    @property
+    def var(self) -> float:
+        total = self.alpha + self.beta
+        return self.mean * (self.beta / total) / (total + 1)
+
+    @property
+    def mode(self) -> float | str:
+        if self.alpha == self.beta == 1:
+            return "any value from 0 to 1"
+        if self.alpha < 1 and self.beta < 1:
+            return "0 and 1"
+        if self.alpha > 1 and self.beta > 1:
+            return (self.alpha - 1) / (self.alpha + self.beta - 2)
+        return 0.0 if self.alpha < self.beta else 1.0
+
+    def log_density(self, x: Array) -> Array:
+        # Two independent Gammas, given their sum.
+        total = self.alpha + self.beta
+        joint = log_unit_gamma(self.alpha, total * x) + log_unit_gamma(self.beta, total * (1 - x))
+        return joint - log_unit_gamma(total, total) + math.log(total)
+
+    def below(self, x: Array) -> Array:
+        return special.betainc(self.alpha, self.beta, x)
+
+    def above(self, x: Array) -> Array:
+        return special.betaincc(self.alpha, self.beta, x)
+
+    def inverse(self, p: Array) -> Array:
+        quantiles = special.betaincinv(self.alpha, self.beta, p)
+        return quantiles * (quantiles > 1e-307)  # scipy stops at the smallest double instead of reaching 0

@@ -1,0 +1,71 @@
+"""Gamma(shape a, rate b): density b^a x^(a-1) e^(-bx) / Γ(a) on x >= 0; mean a/b, variance a/b²."""
+
+import math
+from dataclasses import dataclass
+
+from slidegen.bayes.distribution import FromVariance, positive
+from slidegen.support.lazy import Array, np, special
+from slidegen.support.printing import Parameter
+
+
+def log_unit_gamma(shape: float, y: Array) -> Array:
+    """Log density of Gamma(shape, 1). The Beta, Poisson and binomial densities are built from it."""
+    if shape < 1e4:
+        return special.xlogy(shape - 1, y) - y - math.lgamma(shape)
+    # With Stirling's series the large terms cancel on paper, instead of in floating point.
+    mode = shape - 1
+    away = (y - mode) / mode
+    log_ratio = np.where(away > -0.5, np.log1p(away), np.log(y / mode))
+    return mode * (log_ratio - away) - math.log(2 * math.pi * mode) / 2 - 1 / (12 * mode)
+
+
+@dataclass(frozen=True)
+class Gamma(FromVariance):
+    shape: float
+    rate: float
+
+    family = "Gamma"
+    support = (0.0, math.inf)
+
+    def __post_init__(self) -> None:
+        self._keep(shape=positive("shape", self.shape), rate=positive("rate", self.rate))
+
+    @classmethod
+    def from_moments(cls, mean: float, sd: float) -> "Gamma":
+        return cls((mean / sd) ** 2, mean / sd**2)
+
+    @property
+    def alpha(self) -> float:
+        return self.shape
+
+    @property
+    def beta(self) -> float:
+        return self.rate
+
+    @property
+    def scale(self) -> float:
+        return Parameter(1 / self.rate)
+
+    @property
+    def mean(self) -> float:
+        return self.shape / self.rate
+
+    @property
+    def var(self) -> float:
+        return self.shape / self.rate**2
+
+    @property
+    def mode(self) -> float:
+        return max(self.shape - 1, 0) / self.rate
+
+    def log_density(self, x: Array) -> Array:
+        return log_unit_gamma(self.shape, self.rate * x) + math.log(self.rate)
+
+    def below(self, x: Array) -> Array:
+        return special.gammainc(self.shape, self.rate * x)
+
+    def above(self, x: Array) -> Array:
+        return special.gammaincc(self.shape, self.rate * x)
+
+    def inverse(self, p: Array) -> Array:
+        return special.gammaincinv(self.shape, p) / self.rate

@@ -1,0 +1,1 @@
+"""Searching, integrating, and evaluating formulas."""

@@ -1,0 +1,1 @@
+"""The kinds of prior. Each knows how it is updated."""

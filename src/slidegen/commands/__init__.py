@@ -1,0 +1,1 @@
+"""A file for each command, and the browser and git that they drive."""

@@ -1,0 +1,68 @@
+"""`slidegen check`: what a class would stumble on, found by going through each deck in a browser."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from slidegen.commands.browser import Browser
+from slidegen.site.build import Record, build_locked, output_folder
+from slidegen.site.cache import Cache
+from slidegen.site.course import Course
+from slidegen.site.options import Options
+from slidegen.site.report import Report, progress
+from slidegen.support.diagnostics import Log, Place
+from slidegen.support.files import page_folder
+
+
+def _link_fault(link: str, page: Path, site: Path, drafts: set[Path]) -> str:
+    if link.startswith("/"):
+        return "it starts with /, which leads out of the course's site on GitHub Pages"
+    target = (page.parent / unquote(urlsplit(link).path)).resolve()
+    target = target / "index.html" if target.is_dir() else target
+    if not (target.is_relative_to(site) and target.is_file()):
+        return "the site has no such page"
+    return "that lecture is a draft" if target.parent in drafts and page.parent not in drafts else ""
+
+
+def _check_deck(
+    browser: Browser, page_file: Path, site: Path, record: Record, drafts: set[Path], log: Log
+) -> None:
+    slides = [Place(*place) for place in record["slides"]]
+    links = {unquote(link): Place(*place) for link, place in record["links"].items()}
+    reported = {found.place for found in log if found.message.startswith("broken link")}  # by the build
+    requests: list[str] = []
+    with browser.page(page_file.as_uri(), requests.append) as page:
+        findings: list[dict[str, Any]] = browser.run(page, "check.js", "checkSlides")
+        for error in page.page_errors():
+            log.warning(slides[0], f"a script fails: {error.message}")
+    for finding in findings:
+        link = finding.get("link", "")
+        place = links.get(unquote(link), slides[min(finding["slide"], len(slides) - 1)])
+        if finding["kind"] == "remote":
+            requests = [address for address in requests if address != finding["address"]]
+            log.warning(place, f"this needs the network: {link}")
+        elif finding["kind"] != "link":
+            log.warning(place, finding["message"])
+        elif (fault := _link_fault(link, page_file, site, drafts)) and place not in reported:
+            log.warning(place, f"broken link to {link}: {fault}")
+    for address in requests:
+        log.warning(links.get(unquote(address), slides[0]), f"this needs the network: {address}")
+
+
+def check(course: Course, *, run_code: bool) -> Report:
+    """Findings join the build's diagnostics, as warnings. The draft edition has every slide there is."""
+    options, cache = Options("draft", run_code=run_code), Cache(course.build / "cache")
+    site = output_folder(course, options)
+    with Browser() as browser, cache.locked():
+        # The other lectures are built too, so that links to them can be followed.
+        everything = build_locked(course.whole(), options, cache)
+        report = build_locked(course, options, cache) if course.chosen and not course.lone else everything
+        drafts = {site / page_folder(name) for name, record in everything.records.items() if record["draft"]}
+        with progress("Checking", len(report.records)) as advance:
+            for lecture, record in report.records.items():
+                with report.log.catching(Place(lecture, 1)):
+                    _check_deck(
+                        browser, site / page_folder(lecture) / "index.html", site, record, drafts, report.log
+                    )
+                advance(1)
+    return report

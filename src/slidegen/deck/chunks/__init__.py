@@ -1,0 +1,1 @@
+"""R and Python in a lecture: found, run, and replaced by their results."""

@@ -1,0 +1,186 @@
+"""Finds knitr's chunks and inline code in a lecture, and reads their options."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from slidegen.lecture.header import split_header
+from slidegen.lecture.privacy import PRIVATE_WORDS, SOLUTION_WORDS
+from slidegen.lecture.source import Source
+from slidegen.lecture.syntax import VERBATIM, fenced_code
+from slidegen.support import limits
+from slidegen.support.diagnostics import Log, Place, Problem
+from slidegen.support.expression import Call, Constant, Expression, Name, Unreadable, parse
+from slidegen.support.files import Reader, decode
+
+_CHUNK_HEADER = re.compile(r"\s*\{([A-Za-z]\w*)(?:[ ,]+(.*))?\}\s*")
+_LABEL = re.compile(r"""\s*(?:["']?([^,="']*)["']?\s*(?:,|$)|([^\s,=]+)\s+(?=[\w.]+\s*=))""")
+_INLINE = re.compile(r"(?<!`)`r[ \n]([^`]+)`")
+_PRIVATE_OPTION = (
+    rf"""(?i)\bclass(?:es|[.-]\w+)? *[=:][^,\n]*\b(?:{PRIVATE_WORDS})\b|\b(?:{SOLUTION_WORDS}) *[=:] *T"""
+)
+_MOST_CHILDREN = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    engine: str
+    code: str
+    place: Place  # of the opening fence
+    first_line: Place
+    indent: str
+    label: str
+    as_typed: str
+    options: dict[str, Expression | Unreadable]
+    commented: bool = False
+
+    @property
+    def is_switched_off(self) -> bool:
+        return self.options.get("eval") in (Name("FALSE"), Name("F"))
+
+    def line(self, offset: int) -> Place:
+        return Place(self.first_line.file, self.first_line.line + offset)
+
+
+@dataclass(frozen=True, eq=False)
+class Inline:
+    code: str
+    place: Place
+    commented: bool = False
+    is_switched_off = False
+
+    @property
+    def as_typed(self) -> str:
+        return f"`r {self.code}`"
+
+
+Piece = Source | Chunk | Inline
+
+
+def without_highlights(code: str) -> str:
+    """A line inside {{ }} is shown highlighted, and runs without the braces."""
+    return re.sub(r"(?m)^([^\S\n]*)\{\{(.+)\}\}[^\S\n]*$", r"\1\2", code)
+
+
+def _option(text: str) -> Expression | Unreadable:
+    try:
+        return parse(text)
+    except Unreadable as error:
+        return error
+
+
+def _options(header: str) -> dict[str, Expression | Unreadable]:
+    """Each is parsed alone, so that one this subset cannot read matters only if it is used."""
+    parts, depth = [""], 0
+    for token in re.findall(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|.""", header):
+        depth += (token in "([{") - (token in ")]}")
+        if token == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    pairs = (part.partition("=") for part in parts)
+    return {name.strip().replace("-", "."): _option(value) for name, equals, value in pairs if equals}
+
+
+def _comment_option(text: str) -> Expression | Unreadable:
+    """The value in `#| fig-alt: A curve`, which is YAML."""
+    if text.lower() in ("true", "false", "null"):
+        return Name(text.upper())
+    if text.startswith(("!expr ", "!r ")):
+        return _option(re.sub(r"""^(["'])(.*)\1$""", r"\2", text.partition(" ")[2].strip()))
+    found = _option(f"c({text[1:-1]})" if text.startswith("[") else text)
+    return found if isinstance(found, Constant) or text.startswith("[") else Constant(text)
+
+
+def _chunk(match: re.Match[str], engine: str, header: str, source: Source) -> Chunk:
+    label = _LABEL.match(header)
+    options = _options(header[label.end() :] if label else header)
+    lines = fenced_code(match).split("\n")
+    skipped = 0
+    while skipped < len(lines) and lines[skipped].startswith("#|"):
+        if pair := re.match(r"#\|\s*([\w.-]+):\s+(.*)", lines[skipped]):
+            options[pair[1].replace("-", ".")] = _comment_option(pair[2].strip())
+        else:
+            options |= _options(lines[skipped][2:])
+        skipped += 1
+    first = source.place(match.start("code"))
+    return Chunk(
+        engine.lower(),
+        "\n".join(lines[skipped:]),
+        source.place(match.start("ticks")),
+        Place(first.file, first.line + skipped),
+        match["indent"] or "",
+        (label[1] or label[2] or "").strip() if label else "",
+        "\n".join([f"{match['ticks']}{{{engine.lower()} {header}}}", *lines, match["ticks"]]),
+        options,
+    )
+
+
+class Splitter:
+    def __init__(self, reader: Reader, lecture: str, log: Log) -> None:
+        self.reader, self.lecture, self.log = reader, lecture, log
+        self.children = 0
+        self.size = 0
+
+    def _child(self, chunk: Chunk, depth: int) -> Iterator[Piece]:
+        option = chunk.options["child"]
+        names = option.operands if isinstance(option, Call) and option.function == "c" else [option]
+        for name in names:
+            if not (isinstance(name, Constant) and isinstance(name.value, str)):
+                raise Problem("child must be a file name in quotes")
+            file, data = self.reader.include(name.value, chunk.place.file, self.lecture)
+            self.children, self.size = self.children + 1, self.size + len(data)
+            if (
+                depth >= limits.INCLUDE_DEPTH
+                or self.children > _MOST_CHILDREN
+                or self.size > limits.TEMPLATE_CHARS
+            ):
+                raise Problem(
+                    f"too many children, or over {limits.INCLUDE_DEPTH} deep; does one include itself?"
+                )
+            header, body = split_header(decode(data), file)
+            draft = header.entries().get("draft") if header and isinstance(header.value, dict) else None
+            if draft and draft.flag():
+                raise draft.problem(
+                    "a child cannot be a draft; put the chunk that brings it in inside .hidden[...]"
+                )
+            yield from self.split(body, depth + 1)
+            yield Source.at("\n", chunk.place)
+
+    def _with_inline(self, source: Source, start: int, end: int) -> Iterator[Piece]:
+        for match in _INLINE.finditer(source.text, start, end):
+            yield source.cut(start, match.start())
+            yield Inline(match[1], source.place(match.start()))
+            start = match.end()
+        yield source.cut(start, end)
+
+    def _commented(self, comment: Source, depth: int) -> Iterator[Piece]:
+        """knitr runs the code in a comment too, so what that code sets counts."""
+        inside = replace(comment, text=comment.text.replace("<!--", "."))
+        for piece in Splitter(self.reader, self.lecture, Log()).split(inside, depth + 1):
+            if isinstance(piece, Chunk) or (isinstance(piece, Inline) and "<-" in piece.code):
+                yield replace(piece, commented=True)
+
+    def split(self, source: Source, depth: int = 0) -> Iterator[Piece]:
+        position = 0
+        for match in VERBATIM.finditer(source.text):
+            # Knitted math in backticks may hold inline R. Two backticks show it instead of running it.
+            if match["inline_code"] and len(match["tick"]) == 1:
+                continue
+            yield from self._with_inline(source, position, match.start())
+            position = match.end()
+            header = _CHUNK_HEADER.fullmatch(match["info"] or "") if match["fence_end"] else None
+            if match["comment_end"] and "`" in match[0]:
+                yield from self._commented(source.cut(match.start(), match.end()), depth)
+            if not header:
+                yield source.cut(match.start(), match.end())
+                continue
+            chunk = _chunk(match, header[1], header[2] or "", source)
+            if slip := re.search(_PRIVATE_OPTION, chunk.as_typed[: len(chunk.as_typed) - len(chunk.code)]):
+                self.log.error(chunk.place, f"'{slip[0]}' hides nothing; put the chunk inside .solution[...]")
+            if "child" not in chunk.options:
+                yield chunk
+            elif not chunk.is_switched_off:
+                with self.log.catching(chunk.place):
+                    yield from self._child(chunk, depth)
+        yield from self._with_inline(source, position, len(source.text))

@@ -1,0 +1,1 @@
+"""From the slide tree to HTML: Markdown, steps, links, TeX and pages."""

@@ -1,0 +1,147 @@
+"""The HTML for each thing that a placeholder can stand for."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from html import escape
+from typing import Any
+
+from slidegen.bayes import sliders
+from slidegen.deck.html import tex
+from slidegen.deck.html.highlight import code_block
+from slidegen.deck.html.steps import numbered
+from slidegen.deck.values import PLACEHOLDER, Values
+from slidegen.figures.labels import INLINE_MATH, symbol_text, without_tex
+from slidegen.figures.spec import NARROW, WIDE, Figure, Spec
+from slidegen.lecture.nodes import Code, Math
+from slidegen.library.results import Table, Tex, Widget
+from slidegen.rlang.console import Frame, printed
+from slidegen.support import limits
+from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
+
+FIGURE = re.compile("\ufdda(\\d+)\ufddb")
+_SIDE_MARGINS = 130
+
+
+@dataclass(frozen=True)
+class FigureUse:
+    spec: Spec
+    alt: str
+    place: Place
+    first_click: int
+
+
+def error_html(diagnostic: Diagnostic) -> str:
+    return f'<span class="slide-error">{escape(str(diagnostic))}</span>'
+
+
+class Leaves:
+    def __init__(
+        self, values: Values, slide_width: int, widget_template: Callable[..., str], log: Log
+    ) -> None:
+        self.values, self.widget_template, self.log = values, widget_template, log
+        self.room = slide_width - _SIDE_MARGINS
+        self.formulas: dict[
+            Math, tuple[str, tex.Macros]
+        ] = {}  # each one's TeX, and the macros in force there
+        self.macros: tex.Macros = {}  # the header's
+        self.figures: list[FigureUse] = []
+        self.drawn: set[Diagnostic] = set()
+        self.widgets = 0
+
+    def error(self, diagnostic: Diagnostic) -> str:
+        self.drawn.add(diagnostic)
+        return error_html(diagnostic)
+
+    def _math(self, node: Math) -> tuple[str, int]:
+        if errors := self.values.errors_in(node.tex):
+            return "".join(map(self.error, errors)), 0
+        source, macros = self.formulas.get(node, (node.tex, self.macros))
+        try:
+            tex.refuse_unclear_percent(source)
+            return tex.typeset(self.values.in_tex(source), node.display, macros)
+        except Problem as problem:
+            line = node.place.line + (problem.line if isinstance(problem, tex.BadTex) else 0)
+            raise Problem(problem.message, Place(node.place.file, line)) from problem
+
+    def text_with_math(self, text: str, place: Place) -> str:
+        """A title, footer or caption: plain text, except for $...$."""
+        parts = INLINE_MATH.split(text)
+        return "".join(
+            self.render(Math(part, False, place), place)[0] if index % 2 else escape(part)
+            for index, part in enumerate(parts)
+        )
+
+    def _figure(self, figure: Figure, place: Place, clicks: int, share: float) -> str:
+        if len(self.figures) == limits.FIGURES:
+            raise Problem(f"more than {limits.FIGURES} figures; split the lecture")
+        width = min(WIDE[0], self.room) * share - (10 if share < 1 else 0)
+        if isinstance(figure.width, str):
+            width *= float(figure.width.removesuffix("%")) / 100
+        width = figure.width if isinstance(figure.width, float | int) else max(width, 380)
+        rows = -(-len(figure.spec.panels) // figure.spec.columns)
+        height = figure.height or (515 if rows > 2 else WIDE[1] if width > 700 else min(NARROW[1], width))
+        self.figures.append(
+            FigureUse(replace(figure.spec, size=(round(width), round(height))), figure.alt, place, clicks)
+        )
+        caption = (
+            f"<figcaption>{self.text_with_math(figure.caption, place)}</figcaption>" if figure.caption else ""
+        )
+        size = f"--width:{round(width)};--height:{round(height)}"
+        drawing = f"\ufdda{len(self.figures) - 1}\ufddb"
+        return f'<figure class="plot" style="{size}">{drawing}{caption}</figure>'
+
+    def _widget(self, widget: Widget, place: Place, clicks: int, share: float) -> str:
+        self.widgets += 1
+        spec = widget.figure.spec
+        settings: dict[str, Any] = {"digits": spec.digits, "xlim": spec.xlim}
+        settings |= {"xlabel": without_tex(spec.xlabel), "title": without_tex(spec.title)}
+        return self.widget_template(
+            scenario=widget.scenario,
+            figure=self._figure(widget.figure, place, clicks, share),
+            sliders=sliders.sliders_of(widget.scenario),
+            settings=json.dumps(sliders.configuration(widget.scenario) | settings, separators=(",", ":")),
+            narrow=share < 0.8,
+        )
+
+    def render(self, value: Any, place: Place, clicks: int = 0, share: float = 1) -> tuple[str, int]:
+        """The HTML and its own clicks, for a value shown after `clicks` in a `share` of the width."""
+        try:
+            match value:
+                case Diagnostic():
+                    return self.error(value), 0
+                case Math():
+                    html, inside = self._math(value)
+                    return numbered(html, clicks), inside
+                case Code(text, language, True):
+                    return code_block(self.values.in_code(text), language), 0
+                case Code(text):
+                    return f'<code class="remark-inline-code">{escape(self.values.in_code(text))}</code>', 0
+                case Figure():
+                    return self._figure(value, place, clicks, share), value.spec.clicks
+                case Widget():
+                    return self._widget(value, place, clicks, share), 0
+                case Frame():
+                    return code_block(printed(value), "output"), 0
+                case Table(rows):
+                    return _table(rows), 0
+                case Tex() if "$" in symbol_text(value):
+                    return self._math(Math(value, False, place))
+            return escape(
+                self.values.text(symbol_text(value) if isinstance(value, Tex) else value), quote=False
+            ), 0
+        except Problem as problem:
+            return self.error(self.log.add(problem.at(place))), 0
+
+    def fill(self, html: str) -> str:
+        return PLACEHOLDER.sub(lambda match: self.render(*self.values[match])[0], html)
+
+
+def _table(rows: list[list[str]]) -> str:
+    head = "".join(f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in rows[0])
+    body = ""
+    for label, *cells in rows[1:]:
+        data = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+        body += f'<tr><th scope="row">{escape(label)}</th>{data}</tr>'
+    return f'<table class="summary"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'

@@ -1,0 +1,102 @@
+"""The theme's templates, filled in."""
+
+import posixpath
+import re
+import traceback
+from collections.abc import Iterable
+from typing import Any
+
+from jinja2 import FunctionLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.sandbox import SandboxedEnvironment
+
+from slidegen.deck.html.links import asset_name, is_external, rewrite_css
+from slidegen.support.diagnostics import Place, Problem, located
+from slidegen.support.theme import Theme
+
+# Classes that carry their own number, as xaringan's themes and remark courses have them.
+_SIZE_CLASSES = (
+    (
+        r"font(\d{2,3})",
+        ":where(.{0}){{font-size:{1}%}}:where(.remark-slide-content.{0}){{font-size:calc(var(--text)*{1}/100)}}",
+    ),
+    (r"width-(\d{1,3})", ":where(.{0}) img{{width:{1}%}}"),
+    (
+        r"kol-(\d)-([1-9])",
+        ":where(.{0}){{float:left;box-sizing:border-box;width:calc(100%*{1}/{2});padding:0 .3em}}",
+    ),
+)
+
+
+def size_rules(classes: Iterable[str]) -> str:
+    matches = (
+        (re.fullmatch(pattern, name), rule)
+        for name in sorted(set(classes))
+        for pattern, rule in _SIZE_CLASSES
+    )
+    return "".join(rule.format(match[0], *match.groups()) for match, rule in matches if match)
+
+
+class Pages:
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self._environment = SandboxedEnvironment(
+            loader=FunctionLoader(lambda name: (theme.text(name), f"templates/{name}", None)),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._environment.filters["exact"] = lambda number: repr(float(number)).removesuffix(".0")
+        self._bundles: dict[tuple[str, ...], tuple[str, dict[str, bytes]]] = {}
+
+    def _linked(self, name: str, files: dict[str, bytes]) -> str:
+        def new_link(link: str, line: int, is_import: bool) -> str:
+            if is_external(link):
+                return link
+            with located(Place(f"templates/{name}", line + 1)):
+                data = self.theme.read(posixpath.normpath(posixpath.join(posixpath.dirname(name), link)))
+            files[f"assets/{asset_name(link, data)}"] = data
+            return asset_name(link, data)
+
+        return rewrite_css(self.theme.text(name), new_link)
+
+    def _bundle(self, names: tuple[str, ...]) -> tuple[str, dict[str, bytes]]:
+        """Several theme files as one, named after the last, and the fonts and pictures that it needs."""
+        if names not in self._bundles:
+            files: dict[str, bytes] = {}
+            parts = [
+                self._linked(name, files).encode() if name.endswith(".css") else self.theme.read(name)
+                for name in names
+            ]
+            data = b"\n".join(parts)
+            hashed = f"assets/{asset_name(names[-1], data)}"
+            self._bundles[names] = hashed, files | {hashed: data}
+        return self._bundles[names]
+
+    def render(self, template: str, files: dict[str, bytes], root: str = "", **context: Any) -> str:
+        """The theme files that the page asks for are added to `files`."""
+
+        def asset(*names: str) -> str:
+            hashed, needed = self._bundle(names)
+            files.update(needed)
+            return root + hashed
+
+        try:
+            return self._environment.get_template(template).render(asset=asset, root=root, **context)
+        except TemplateSyntaxError as error:
+            raise Problem(
+                f"Jinja: {error.message}", Place(error.filename or template, error.lineno)
+            ) from error
+        except Exception as error:  # a course's own template can raise anything
+            frames = [
+                frame
+                for frame in traceback.extract_tb(error.__traceback__)
+                if frame.filename.startswith("templates/")
+            ]
+            place = (
+                Place(frames[-1].filename, frames[-1].lineno or 0)
+                if frames
+                else Place(f"templates/{template}")
+            )
+            raise Problem(str(error), getattr(error, "place", None) or place) from error

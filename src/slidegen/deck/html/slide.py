@@ -1,0 +1,245 @@
+"""One slide, from nodes to finished HTML."""
+
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import PreformattedString
+
+from slidegen.deck.html import steps
+from slidegen.deck.html.filler import Leaves
+from slidegen.deck.html.links import Assets, is_external
+from slidegen.deck.html.prose import STEP
+from slidegen.deck.html.writer import Markup
+from slidegen.deck.values import PLACEHOLDER, Picture, is_block
+from slidegen.lecture.nodes import Math, Node
+from slidegen.lecture.slides import Slide
+from slidegen.lecture.source import Source
+from slidegen.support import limits
+from slidegen.support.diagnostics import Log, Place, Problem
+
+_FILE_ATTRIBUTES = ("src", "poster", "data-src")
+_SHARES = {"pull-left": 0.5, "pull-right": 0.5, "left-column": 0.25, "right-column": 0.75}
+_SHARES |= {
+    f"pull-{side}-{size}": share
+    for side in ("left", "right")
+    for size, share in (("wide", 0.7), ("narrow", 0.28))
+}
+_FINISHED = re.compile("\ufddc(\\d+)\ufddd")
+_NEAR = 20_000  # characters after a slide's start in which to look for a link's line
+
+
+@dataclass(frozen=True)
+class RenderedSlide:
+    place: Place
+    html: str
+    notes: str = ""
+    classes: tuple[str, ...] = ()
+    style: str = ""
+    name: str = ""
+    counted: bool = True
+
+
+def _share_of_width(element: Tag) -> float:
+    share = 1.0
+    for parent in element.parents:
+        if parent.name == "tr":
+            share /= len(parent.find_all(("td", "th"), recursive=False)) or 1
+        for name in " ".join(parent.get_attribute_list("class")).split():
+            column = re.fullmatch(r"kol-(\d)-([1-9])", name)
+            share *= int(column[1]) / int(column[2]) if column else _SHARES.get(name, 1)
+    return share
+
+
+def _as_tabs(soup: BeautifulSoup, panelset: Tag) -> None:
+    """Each panel after the first is a step, so that a clicker goes through them."""
+    panels = panelset.find_all(class_="panel", recursive=False)
+    labels = [panel.find(class_="panel-name") for panel in panels]
+    names = [
+        label.extract().get_text().strip() if label else str(index + 1) for index, label in enumerate(labels)
+    ]
+    for index, panel in enumerate(panels):
+        strip = soup.new_tag("div", attrs={"class": "panel-tabs"})
+        for other, name in enumerate(names):
+            current = {"aria-current": "true"} if other == index else {}
+            strip.append(soup.new_tag("button", attrs={"type": "button", **current}, string=name))
+        panel.insert(0, strip)
+        if index:
+            panel.insert_before(soup.new_tag(steps.MARK))
+
+
+def _inert(text: str, element: str) -> str:
+    """A value inside <script> or <style> can be a number or a word there, and nothing more."""
+    pattern = "\\u{:04x}" if element == "script" else "\\{:06x}"
+    return re.sub(r"[^\w .,#%+-]", lambda match: pattern.format(ord(match[0])), text)
+
+
+class SlideRenderer:
+    def __init__(
+        self,
+        source: Source,
+        markup: Markup,
+        leaves: Leaves,
+        assets: Assets,
+        log: Log,
+        withheld: Callable[[list[str]], frozenset[str]],
+    ) -> None:
+        """`withheld` gives the kinds of private part, if any, for which these classes are left out."""
+        self.source, self.markup, self.leaves, self.assets, self.log = source, markup, leaves, assets, log
+        self.values = leaves.values
+        self.withheld = withheld
+        self.left_out: Counter[str] = Counter()
+        self._offsets: dict[Place, int] = {}
+        offset = 0
+        for line, place in zip(source.text.split("\n"), source.places, strict=True):
+            self._offsets.setdefault(place, offset)
+            offset += len(line) + 1
+
+    def _place_of(self, element: Tag, slide: Place) -> Place:
+        if (origin := str(element.get("data-at", ""))).isdecimal() and int(origin) < len(self.markup.places):
+            return self.markup.places[int(origin)]
+        start = self._offsets.get(slide, 0)
+        link = str(element.get("href") or element.get("src") or "")
+        found = self.source.text.find(link, start, start + _NEAR) if link else -1
+        return self.source.place(found) if found >= 0 else slide
+
+    def _plain(self, text: str) -> str:
+        def spelt(match: re.Match[str]) -> str:
+            value, _ = self.values[match]
+            return self.values.plain(
+                value.tex if isinstance(value, Math) else getattr(value, "text", match[0])
+            )
+
+        return PLACEHOLDER.sub(spelt, text).replace(STEP, "")
+
+    def _address(self, element: Tag, name: str, written: str, place: Place) -> str:
+        held = PLACEHOLDER.fullmatch(written)
+        if held and isinstance(picture := self.values[held][0], Picture):
+            return self.assets.address(self.assets.add(f"figure{picture.suffix}", picture.data))
+        if errors := self.values.errors_in(written):
+            raise Problem(errors[0].message, errors[0].place)
+        link = self._plain(written).strip()
+        if PLACEHOLDER.search(written) and re.match(
+            r"(?i)(javascript|vbscript|data):", re.sub(r"[\x00-\x20]", "", link)
+        ):
+            raise Problem("a value cannot be a script's address")
+        if name == "href" and element.name == "a":
+            link = self.assets.link(link, place)
+        elif not is_external(link):
+            link = self.assets.address(self.assets.publish(link, place))
+        self.assets.links.setdefault(link[:300], place)
+        return link
+
+    def _resolve(self, element: Tag, slide: Place) -> None:
+        """Fill in the values in an element's attributes, and publish the files that they name."""
+        place = self._place_of(element, slide)
+        element.attrs.pop("data-at", None)
+        try:
+            for name, value in list(element.attrs.items()):
+                written = " ".join(value) if isinstance(value, list) else value
+                if name in (*_FILE_ATTRIBUTES, "href", "xlink:href") or (name, element.name) == (
+                    "data",
+                    "object",
+                ):
+                    element[name] = self._address(element, name, written, place)
+                elif name == "srcset" and "data:" not in written:
+                    options = (option.strip().partition(" ") for option in written.split(","))
+                    element[name] = ", ".join(
+                        f"{self._address(element, name, link, place)} {size}" for link, _, size in options
+                    )
+                elif name == "style":
+                    element[name] = self.assets.in_css(self._plain(written), place)
+                elif PLACEHOLDER.search(written):
+                    is_code = name.startswith("on") or name == "srcdoc"
+                    code = PLACEHOLDER.sub(lambda match: _inert(self._plain(match[0]), "script"), written)
+                    element[name] = code if is_code else self._plain(written)
+            if element.name in ("script", "style") and element.string:
+                text = PLACEHOLDER.sub(
+                    lambda match: _inert(self._plain(match[0]), element.name), element.string
+                )
+                if element.name == "style":
+                    text = self.assets.in_css(text, place)
+                    self.assets.css_text += text
+                element.string = text
+        except Problem as problem:
+            element.insert_before(self.values.hold(self.log.add(problem.at(place)), place))
+            element.unwrap()
+            return
+        if element.name == "img" and not element.has_attr("alt"):
+            self.log.warning(place, "this image has no alt text; describe it in ![...](), alt= or fig.alt=")
+            element["alt"] = ""
+
+    def _tidy(self, soup: BeautifulSoup) -> None:
+        depths = {id(soup): 0}
+        for node in list(soup.descendants):
+            depths[id(node)] = depths[id(node.parent)] + 1
+            if depths[id(node)] > 3 * limits.NESTING:
+                raise Problem(f"HTML is nested more than {3 * limits.NESTING} deep; is a tag left open?")
+        for comment in [node for node in soup.descendants if isinstance(node, PreformattedString)]:
+            comment.extract()
+        for element in soup.find_all(True):
+            if element.decomposed:
+                continue
+            classes = [self._plain(name) for name in element.get_attribute_list("class")]
+            if kinds := self.withheld(classes):  # inside a drawing, where the scanner does not look
+                self.left_out[max(kinds)] += 1
+                element.decompose()
+            elif "panelset" in classes:
+                _as_tabs(soup, element)
+            elif element.name == "li":  # every item was laid out loose; its first paragraph need not be one
+                first = next((child for child in element.children if str(child).strip()), None)
+                if isinstance(first, Tag) and first.name == "p" and not first.attrs:
+                    first.unwrap()
+
+    def _html(self, nodes: Sequence[Node], place: Place) -> str:
+        html = self.markup.html(nodes, place).replace(STEP, f"<{steps.MARK}></{steps.MARK}>")
+        if not html:
+            return ""
+        with warnings.catch_warnings(action="ignore"):
+            soup = BeautifulSoup(html, "html.parser")
+        self._tidy(soup)
+        for element in soup.find_all(True):
+            if element.attrs or element.name == "img":
+                self._resolve(element, place)
+        finished: list[str] = []
+
+        def fill_block(element: Tag, clicks: int) -> int:
+            held = PLACEHOLDER.fullmatch(element.string or "") if element.name in ("div", "p") else None
+            if not held or not is_block(self.values[held][0]) or element.find(True):
+                return 0
+            html, inside = self.leaves.render(*self.values[held], clicks, _share_of_width(element))
+            finished.append(html)
+            element.string = f"\ufddc{len(finished) - 1}\ufddd"
+            if not html:  # a formula that only defines macros
+                element.extract()
+            return inside
+
+        steps.Stepper(soup, fill_block).run()
+        return _FINISHED.sub(lambda match: finished[int(match[1])], self.leaves.fill(soup.decode()))
+
+    def _background(self, slide: Slide) -> str:
+        rules = []
+        for key, given in slide.properties.items():
+            if key.startswith("background-"):
+                value = given.value.rstrip("; ")
+                if key == "background-image" and "(" not in value and value != "none":
+                    value = f"url({value})"
+                if ";" in re.sub(r"\(.*\)", "", value):
+                    self.log.error(given.place, f"{key} takes one value, without a semicolon")
+                else:
+                    rules.append(f"{key}:{self.assets.in_css(value, given.place)}")
+        return ";".join(rules)
+
+    def render(self, slide: Slide) -> RenderedSlide:
+        try:
+            html, notes = self._html(slide.content, slide.place), self._html(slide.notes, slide.place)
+        except Problem as problem:
+            html = notes = ""
+            self.log.add(problem.at(slide.place))
+        counted = slide.flag("count") is not False
+        return RenderedSlide(
+            slide.place, html, notes, slide.classes, self._background(slide), slide.name, counted
+        )

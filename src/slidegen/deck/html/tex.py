@@ -1,0 +1,176 @@
+"""Math, typeset by KaTeX at build time, after mending what lecturers bring from MathJax and LaTeX."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import cache
+
+from slidegen.support import limits
+from slidegen.support.diagnostics import Problem
+from slidegen.support.memo import remembered
+from slidegen.support.theme import VENDOR
+
+Macros = dict[str, str]
+
+_SCRIPT = """
+function typeset(tex, displayMode, macros) {
+  const trust = ({ command, attributes }) => {
+    if (command === "\\\\htmlData" && Object.keys(attributes).join() === "data-step") return true;
+    throw new Error(command + " is not available");
+  };
+  const options = { displayMode, macros, trust, strict: "ignore", colorIsTextColor: true };
+  try {
+    const html = katex.renderToString(tex, { ...options, maxExpand: 20000, maxSize: 100 });
+    return JSON.stringify({ html });
+  } catch (error) {
+    const { position } = error;
+    const near = position === undefined ? "" : tex.slice(Math.max(position - 15, 0), position + 20);
+    return JSON.stringify({ error: error.rawMessage ?? error.message, near, position: position ?? 0 });
+  }
+}
+"""
+_BUILT_IN = {
+    r"\mbox": r"\text",
+    r"\hfill": r"\quad",
+    r"\mathbbm": r"\mathbb",
+    r"\mathds": r"\mathbb",
+    r"\textsc": r"\text",
+    r"\ensuremath": "#1",
+}
+_REWRITES = (
+    (r"\\(?:label|require)\s*\{[^{}]*\}", ""),
+    (r"\\begin\{eqnarray\*?\}", r"\\begin{darray}{rcl}"),
+    (r"\\end\{eqnarray\*?\}", r"\\end{darray}"),
+    (r"\\(begin|end)\{(?:multline\*?|displaymath)\}", r"\\\1{gather*}"),
+    (r"\\(begin|end)\{(align|alignat|equation|gather)\}", r"\\\1{\2*}"),
+    (r"([_^])(\\color\{[^{}]*\}\{(?:[^{}]|\{[^{}]*\})*\})", r"\1{\2}"),
+    (r"(?<=[\d}])%", r"\\%"),  # 95% is a percentage, not the start of a comment
+)
+_DISPLAY_ONLY = re.compile(r"\\begin\{(?:align|alignat|equation|gather|split)\*?\}|\\tag\b")
+_DEFINITION = re.compile(
+    r"\\(?:(?:new|renew|provide)command\*?|[gex]?def|(?P<operator>DeclareMathOperator)(?P<star>\*?))\s*"
+    r"\{?\s*(?P<name>\\(?:[A-Za-z]+|.))\s*\}?\s*(?:\[\d\]|(?:#\d)*)\s*\{"
+)
+_STEP = r"^[ \t]*--[ \t]*$"
+_TOKEN = re.compile(
+    rf"(?P<step>{_STEP})|(?P<comment>%.*)|(?P<edge>&|\\\\(?:\[[^\]]*\])?|\\(?:hline|cr)\b)"
+    r"|(?P<open>\{|\\begin\{\w+\*?\}|\\left(?![A-Za-z]))|(?P<close>\}|\\end\{\w+\*?\}|\\right(?![A-Za-z]))|\\.|(?s:.)",
+    re.MULTILINE,
+)
+
+
+class BadTex(Problem):
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@cache
+def _engine() -> Callable[[str], str]:
+    try:
+        import quickjs
+
+        context = quickjs.Context()
+        context.set_max_stack_size(500_000)  # well within the smallest real stack, which is Windows'
+        context.set_memory_limit(200_000_000)
+    except ImportError:  # there is no quickjs wheel for Intel Macs or Windows on ARM
+        from py_mini_racer import MiniRacer
+
+        context = MiniRacer()
+    context.eval((VENDOR / "katex.js").read_text(encoding="utf-8") + _SCRIPT)
+    evaluate: Callable[[str], str] = context.eval
+    return evaluate
+
+
+def take_definitions(tex: str) -> tuple[str, Macros]:
+    """The formula without its \\newcommand and the like, and the macros that those define."""
+    macros: Macros = {}
+    while match := _DEFINITION.search(tex):
+        depth = 1
+        for brace in re.compile(r"\\.|[{}]").finditer(tex, match.end()):
+            depth += (brace[0] == "{") - (brace[0] == "}")
+            if not depth:
+                break
+        else:
+            break  # KaTeX will say what is missing
+        body = tex[match.end() : brace.start()]
+        macros[match["name"]] = rf"\operatorname{match['star']}{{{body}}}" if match["operator"] else body
+        tex = tex[: match.start()] + "\n" * tex.count("\n", match.start(), brace.end()) + tex[brace.end() :]
+    return tex, macros
+
+
+def without_markdown_escapes(tex: str) -> str:
+    return re.sub(r"\\+(_)|\\([\\*])", r"\1\2", tex)
+
+
+def has_markdown_escapes(tex: str) -> bool:
+    """Plain remark passes math through Markdown, so its authors double backslashes and escape underscores."""
+    return bool(re.search(r"\\_\{|\\\\\\\\|\\\\\{|[A-Za-z]\\_\w\b", tex))
+
+
+def _with_steps(tex: str) -> tuple[str, int]:
+    """Wrap whatever follows each `--`, cell by cell, so that the alignment holds."""
+    parts: list[str] = []
+    wrappers: list[tuple[int, int]] = []  # the depth and step of each that is open
+    depth = step = 0
+    for token in _TOKEN.finditer(tex):
+        kind = token.lastgroup
+        starts = (
+            step > (wrappers[-1][1] if wrappers else 0) and kind in (None, "open") and not token[0].isspace()
+        )
+        if wrappers and wrappers[-1][0] == depth and (starts or kind in ("step", "edge", "close")):
+            wrappers.pop()
+            parts.append("}")
+        if starts:
+            wrappers.append((depth, step))
+            parts.append(rf"\htmlData{{step={step}}}{{")
+        step += kind == "step"
+        depth += (kind == "open") - (kind == "close")
+        parts.append("" if kind in ("step", "comment") else token[0])
+    return "".join(parts) + "}" * len(wrappers), step
+
+
+@remembered
+def _katex(tex: str, display: bool, macros: Macros) -> dict[str, str]:
+    result: dict[str, str] = json.loads(
+        _engine()(f"typeset(...{json.dumps([tex, display, _BUILT_IN | macros])})")
+    )
+    if "html" in result:
+        # The TeX itself stays behind: it may hold comments, and it is a tenth of the weight.
+        result["html"] = re.sub(
+            r'(?s)<annotation .*?</annotation>|</?semantics>| xmlns="[^"]*MathML"', "", result["html"]
+        )
+    return result
+
+
+def refuse_unclear_percent(written: str) -> None:
+    """After a brace, % may be a percent sign or may start a comment, whose words must not show."""
+    if found := re.search(r"(?<!\\)\}% *[^\W\d]{2}.*", written):
+        message = f"'{found[0][1:30]}' may be a comment; put a space before the %, or write \\% for percent"
+        raise BadTex(message, written.count("\n", 0, found.start()))
+
+
+def typeset(tex: str, display: bool, macros: Macros) -> tuple[str, int]:
+    """The HTML, and the number of clicks inside it."""
+    if len(tex) > limits.BLOCK_CHARS:
+        raise Problem(f"this formula is longer than {limits.BLOCK_CHARS} characters")
+    for pattern, replacement in _REWRITES:
+        tex = re.sub(pattern, replacement, tex)
+    tex = re.sub(
+        r"\\(?:text[a-z]{0,2}|mbox)\{[^{}$]*\}",
+        lambda text: re.sub(r"(?<!\\)([_%&#])", r"\\\1", text[0]),
+        tex,
+    )
+    if not re.sub(r"\\(?:begin|end)\{\w+\*?\}|\s", "", tex):
+        return "", 0
+    tex, clicks = _with_steps(tex) if re.search(_STEP, tex, re.MULTILINE) else (tex, 0)
+    result = _katex(tex, display or bool(_DISPLAY_ONLY.search(tex)), macros)
+    if "error" in result:
+        near = " ".join(result["near"].split())
+        if "call stack" in result["error"]:
+            raise BadTex("bad TeX: this is nested too deeply; does a macro call itself?", 0)
+        message = f"bad TeX: {result['error'].replace('EOF', 'the end')}" + (
+            f", near '{near}'" if near else ""
+        )
+        raise BadTex(message, tex.count("\n", 0, int(result["position"])))
+    return result["html"], clicks

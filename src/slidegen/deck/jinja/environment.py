@@ -1,0 +1,316 @@
+"""The Jinja pass. It keeps every line's origin, and carries on after an expression fails."""
+
+import math
+import re
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, cast
+
+from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError, nodes
+from jinja2.compiler import CodeGenerator, Frame
+from jinja2.runtime import Context, Macro
+from markupsafe import Markup
+
+from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.scenario import Scenario
+from slidegen.deck.jinja import delimiters
+from slidegen.deck.jinja.captured import capture, refuse_changed_figures, source_of
+from slidegen.deck.jinja.filters import lecture_filters
+from slidegen.deck.jinja.sandbox import Sandbox, TooMuch
+from slidegen.deck.values import ORIGIN, Joined, Values
+from slidegen.lecture.source import Source, without_marks
+from slidegen.library.results import Tex
+from slidegen.support import limits
+from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem, did_you_mean
+from slidegen.support.files import Missing, Reader, decode
+from slidegen.support.printing import Typed, carried
+
+
+class _Generator(CodeGenerator):
+    """Sends each printed expression through `show`, and marks each line of text with its origin."""
+
+    environment: "_Environment"
+
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline("Markup = environment.captured")  # what the generated code wraps captured text in
+
+    def start_write(self, frame: Frame, node: nodes.Node | None = None) -> None:
+        super().start_write(frame, node)
+        is_value = isinstance(node, nodes.FilterBlock | nodes.CallBlock)
+        self.write("environment.source_for(" if is_value else "(")
+
+    def end_write(self, frame: Frame) -> None:
+        self.write(")")
+        super().end_write(frame)
+
+    def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
+        file = self.environment.files.index(self.name or "")
+
+        def mark(line: int) -> str:
+            # Text that a macro or `set` captures may be measured or compared, so it gets no marks.
+            return f"\ufdd2{file},{line}\ufdd3" if frame.buffer is None else ""
+
+        if frame.buffer is not None:
+            size = sum(len(child.data) for child in node.nodes if isinstance(child, nodes.TemplateData))
+            self.writeline(f"environment.make_room({size})", node)
+        for child in node.nodes:
+            self.start_write(frame, child)
+            if isinstance(child, nodes.TemplateData):
+                lines = child.data.translate(delimiters.AS_TYPED).split("\n")
+                self.write(repr("\n".join(mark(child.lineno + row) + line for row, line in enumerate(lines))))
+            else:
+                self.write(
+                    f"{mark(child.lineno)!r} + environment.show({self.name!r}, {child.lineno}, lambda: "
+                )
+                self.visit(child, frame)
+                self.write(")")
+            self.end_write(frame)
+
+    def visit_Const(self, node: nodes.Const, frame: Frame) -> None:
+        if isinstance(node.value, str):
+            node.value = without_marks(node.value.translate(delimiters.AS_TYPED))
+            self.environment.literals.add(node.value)
+        self.write("environment.typed(" if isinstance(node.value, float) else "(")
+        super().visit_Const(node, frame)
+        self.write(")")
+
+    def _through(self, method: str, argument: nodes.Node) -> nodes.Call:
+        return nodes.Call(
+            nodes.EnvironmentAttribute(method), [argument], [], None, None, lineno=argument.lineno
+        )
+
+    def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
+        self.visit(self._through("joined", nodes.List(node.nodes, lineno=node.lineno)), frame)
+
+    def visit_For(self, node: nodes.For, frame: Frame) -> None:
+        node.iter = self._through("counted", node.iter)
+        super().visit_For(node, frame)
+
+    def visit_Include(self, node: nodes.Include, frame: Frame) -> None:
+        self.writeline("environment.descend(1)", node)
+        super().visit_Include(node, frame)
+        self.writeline("environment.descend(-1)")
+
+    def visit_Extends(self, node: nodes.Extends, frame: Frame) -> None:
+        self.fail("a lecture cannot extend another; use include", node.lineno)
+
+
+def _require(value: Any) -> None:
+    """Raise an undefined value's own error, before a function can give a vaguer one."""
+    for item in value if isinstance(value, list | tuple) else [value]:
+        if isinstance(item, Undefined):
+            str(item)
+
+
+class _Environment(Sandbox):
+    code_generator_class = _Generator
+    typed = Typed
+
+    def __init__(
+        self, body: Source, names: Mapping[str, Any], values: Values, reader: Reader, log: Log
+    ) -> None:
+        super().__init__(
+            variable_start_string=delimiters.VARIABLE,
+            block_start_string=delimiters.BLOCK,
+            comment_start_string=delimiters.COMMENT,
+            autoescape=True,  # so that macros give Markup, which tells the author's text from data
+            loader=FunctionLoader(self.load),
+            auto_reload=False,
+            extensions=["jinja2.ext.loopcontrols"],
+        )
+        self.values, self.reader, self.log = values, reader, log
+        self.start = self.here = body.places[0]
+        self.files = [self.start.file]
+        self.texts = {self.start.file: body.text}
+        self.literals: set[str] = set()
+        self.depth = 0
+        self.objects = [
+            name for name, value in names.items() if isinstance(value, Scenario | Diagnostic | dict)
+        ]
+        self.functions = [name for name in names if name not in self.objects]
+        self.globals |= {name: self.usable(value) for name, value in names.items()}
+        self.scenarios = cast(dict[str, Any], self.globals["scenarios"])
+        self.globals["scenarios"] = {_ScenarioName(name): item for name, item in self.scenarios.items()}
+        self.globals |= {"content": Markup("{{content}}"), "inf": math.inf}
+        self.filters |= lecture_filters(dict(self.filters), values)
+        self.filters |= {"join": self.joined, "string": lambda value: self.joined([value])}
+
+    def usable(self, value: Any) -> Any:
+        if isinstance(value, Diagnostic):  # a scenario with an error: each use gives that same error
+            return self.undefined(value.message, exc=lambda message: Problem(message, value.place))  # type: ignore[arg-type]
+        if isinstance(value, dict):
+            return {key: self.usable(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.usable(item) for item in value]
+        return _Data(value) if isinstance(value, str) else value
+
+    def join_path(self, template: str, parent: str) -> str:
+        try:
+            name, data = self.reader.include(template, parent, self.files[0])
+        except Missing as missing:
+            raise TemplateNotFound(template, missing.message) from missing
+        if name == self.files[0]:
+            raise Problem("a lecture cannot include itself")
+        if name not in self.texts:
+            self.files.append(name)
+            self.texts[name] = without_marks(decode(data))
+        return name
+
+    def load(self, name: str) -> tuple[str, str, None]:
+        # A comment in place of the header keeps Jinja's line numbers equal to the file's.
+        skipped = delimiters.COMMENT + "\n" * (self.start.line - 1 if name == self.start.file else 0) + "#}"
+        marked = delimiters.mark_jinja(self.texts[name], self.objects, self.functions)
+        if marked.count(delimiters.VARIABLE) + marked.count(delimiters.BLOCK) > limits.TEMPLATE_TAGS:
+            raise TooMuch(f"more than {limits.TEMPLATE_TAGS} Jinja tags in one file", Place(name, 1))
+        return skipped + marked, name, None
+
+    def descend(self, levels: int) -> None:
+        self.spend(10)
+        self.depth += levels
+        if self.depth > limits.INCLUDE_DEPTH:
+            raise TooMuch(
+                f"includes are nested more than {limits.INCLUDE_DEPTH} deep; does one include itself?"
+            )
+
+    def is_markup(self, value: Any) -> bool:
+        return isinstance(value, Markup) or (type(value) is str and value in self.literals)
+
+    def captured(self, text: Any) -> Any:
+        return capture(text, self.values)
+
+    def source_for(self, value: Any) -> str:
+        _require(value)
+        if (source := source_of(value)) is not None:
+            return source
+        refuse_changed_figures(value)
+        return str(value) if self.is_markup(value) else self.values.hold(value, self.here)
+
+    def joined(self, items: Iterable[Any], d: str = "", attribute: str | None = None) -> Any:
+        """`~` and `join`, with numbers printed as everywhere else."""
+        parts = [self.getattr(item, attribute) if attribute else item for item in self.counted(items)]
+        _require(parts)
+        is_source = any(isinstance(part, Markup) or source_of(part) is not None for part in parts)
+        show = self.source_for if is_source else self.values.text
+        texts = [show(part) for part in parts]
+        self.make_room(sum(map(len, texts)) + len(d) * len(texts))
+        if is_source:
+            return self.captured(show(d).join(texts))
+        for part in parts:
+            refuse_changed_figures(part)
+        text = Joined(show(d).join(texts))
+        text.program = d.join(map(self.values.program, parts))
+        return text
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if operator == "+" and isinstance(left, str) and isinstance(right, str):
+            return self.joined([left, right])
+        return carried(operator, left, right, super().call_binop(context, operator, left, right))
+
+    def call_unop(self, context: Context, operator: str, value: Any) -> Any:
+        return Typed(-value) if isinstance(value, Typed) else carried("*", value, -1, -value)
+
+    def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        if any(function is self.globals[name] for name in self.functions):  # to dict.get(), a name is a name
+            args = tuple(map(self.meant, args))
+        if not isinstance(function, Macro):
+            for argument in (function, *args, *kwargs.values()):
+                _require(argument)
+        result = super().call(context, function, *args, **kwargs)
+        return self.captured(result) if type(result) is Markup else result
+
+    def meant(self, value: Any) -> Any:
+        return self.scenarios[value] if isinstance(value, _ScenarioName) else value
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        obj = obj if hasattr(str, attribute) else self.meant(obj)
+        if isinstance(obj, Scenario) and attribute == "symbol":
+            return Tex(obj.symbol)
+        if isinstance(obj, Distribution) and attribute in ("mean", "mode"):
+            return obj.reported(attribute)
+        return super().getattr(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if isinstance(obj, Distribution) and isinstance(argument, str):
+            return self.getattr(obj, argument)
+        return super().getitem(obj, argument)
+
+    def show(self, file: str, line: int, compute: Callable[[], Any]) -> str:
+        place = self.here = Place(file, line)
+        self.spend()
+        try:
+            value = compute()
+            self.here = place
+            return str(self.sized(self.source_for(value)))
+        except (TooMuch, RecursionError, MemoryError):
+            raise
+        except Exception as error:
+            return self.values.hold(self.log.add(self.explained(error).at(place)), place)
+
+    def explained(self, error: Exception) -> Problem:
+        """An expression is the author's own code, so whatever it raises is a fault in the lecture."""
+        if isinstance(error, Problem):
+            return error
+        if isinstance(error, TemplateSyntaxError):
+            message = re.sub(r"unexpected char ('.') at \d+", r"unexpected \1", error.message or "")
+            message = re.sub(r"char '.ufdd.' at \d+", "start of a tag", message)
+            hint = "; if these braces are TeX or code, drop the space after {{ or wrap them in {% raw %}"
+            message = message.translate(delimiters.AS_TYPED) + hint * message.startswith(
+                ("unexpected", "expected")
+            )
+            return Problem(f"Jinja: {message}", Place(error.filename or self.files[0], error.lineno))
+        if isinstance(error, UndefinedError) and (name := re.fullmatch(r"'(\w+)' is undefined", str(error))):
+            return Problem(f"unknown name '{name[1]}'{did_you_mean(name[1], self.globals)}")
+        if isinstance(error, RecursionError):
+            return Problem("the template is nested too deeply; does a macro call itself without end?")
+        return Problem(re.sub(r"^[\w.<>]+\.(?=\w+\(\))", "", str(error)) or type(error).__name__)
+
+
+class _Data(str):
+    """Text from the header. It is never taken for the author's markup, even if it reads the same."""
+
+
+class _ScenarioName(_Data):
+    """What `for s in scenarios` gives: it prints as the name, and serves as the scenario too."""
+
+
+def _with_origins(text: str, files: list[str], start: Place) -> Source:
+    lines, places, current = [], [], start
+    for line in text.split("\n"):
+        parts = ORIGIN.split(line)
+        place = current if parts[0].strip() else None
+        for file, number, piece in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+            current = Place(files[int(file)], int(number))
+            place = place or (current if piece.strip() else None)
+        lines.append("".join(parts[::3]))
+        places.append(place or current)
+    return Source("\n".join(lines), tuple(places))
+
+
+def render(body: Source, names: Mapping[str, Any], values: Values, reader: Reader, log: Log) -> Source:
+    start = body.places[0]
+    environment = _Environment(body, names, values, reader, log)
+
+    def pieces() -> Iterator[str]:
+        size = 0
+        for piece in environment.get_template(start.file).generate():
+            size += len(piece)
+            if size > 2 * limits.TEMPLATE_CHARS:  # the marks are about as long as the text
+                file, line = (ORIGIN.findall(piece) or [(0, start.line)])[0]
+                place = Place(environment.files[int(file)], int(line))
+                raise TooMuch(f"the template's output passes {limits.TEMPLATE_CHARS} characters", place)
+            yield piece
+
+    try:
+        return _with_origins("".join(pieces()), environment.files, start)
+    except Exception as error:
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename in environment.files
+        ]
+        problem = environment.explained(error)
+        raise Problem(
+            problem.message,
+            problem.place or (Place(frames[-1].filename, frames[-1].lineno or 0) if frames else start),
+        ) from error

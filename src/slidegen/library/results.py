@@ -1,0 +1,21 @@
+"""What a call can give besides a number, a distribution or a figure."""
+
+from dataclasses import dataclass
+
+from slidegen.bayes.scenario import Scenario
+from slidegen.figures.spec import Figure
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[list[str]]  # the first row and the first column are headings
+
+
+@dataclass(frozen=True)
+class Widget:
+    scenario: Scenario
+    figure: Figure
+
+
+class Tex(str):
+    """TeX that the author gave as such: a scenario's symbol."""

@@ -1,0 +1,1 @@
+"""From the header and data files to scenarios."""

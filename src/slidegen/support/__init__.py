@@ -1,0 +1,1 @@
+"""What every layer shares. Nothing here knows any statistics or slides."""

@@ -1,0 +1,205 @@
+"""How numbers print: in text, math, tables, figures and code. templates/numbers.js follows it for sliders.
+
+A number has the lecture's significant digits, or more if its kind asks for more. The kinds are floats,
+so whatever computes with one gets its full value.
+"""
+
+import math
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any, Self
+
+from slidegen.support.diagnostics import Problem
+
+DIGITS = 3
+_PARAMETER_DIGITS = 6
+_MOST_DIGITS = 15
+_NOISE = 1e-9  # a computed number this near to 1 may well be 1
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_CONTEXT = Context(prec=60, rounding=ROUND_HALF_UP)
+
+
+def _power(value: float) -> int:
+    """The power of ten of the first digit."""
+    return int(f"{value:.13e}".partition("e")[2])
+
+
+def _without_noise(value: float) -> float | None:
+    """The short decimal that arithmetic has missed by a bit or two, if there is one."""
+    short = float(f"{value:.9e}")
+    return short if abs(short - value) <= 4 * math.ulp(value) else None
+
+
+class Typed(float):
+    """A number that the author typed or rounded. It keeps all of its digits, and its `text` if it has one."""
+
+    __slots__ = ("text",)
+    text: str
+
+    def __new__(cls, value: float, text: str = "") -> Self:
+        number = super().__new__(cls, value)
+        number.text = text
+        return number
+
+    @property
+    def digits(self) -> int:
+        return len(repr(abs(self)).partition("e")[0].replace(".", "").strip("0"))
+
+
+class Parameter(float):
+    """A computed parameter or sum. It prints in full if it is short, so that an update can be checked."""
+
+    __slots__ = ()
+
+    @property
+    def digits(self) -> int:
+        return 10 if _without_noise(self) is not None else _PARAMETER_DIGITS
+
+
+class Precise(float):
+    """A number that needs at least so many digits. A `share` may be a probability or a percentage."""
+
+    __slots__ = ("digits", "share")
+    digits: int
+    share: bool
+
+    def __new__(cls, value: float, digits: int = 0, *, share: bool = True) -> Self:
+        number = super().__new__(cls, value)
+        number.digits, number.share = min(digits, _MOST_DIGITS), share
+        return number
+
+
+class Extreme(float):
+    """A probability that is not 0 or 1, but is too near for a double to tell. `gap` is 0 if it underflows."""
+
+    __slots__ = ("gap",)
+    gap: float
+
+    def __new__(cls, value: float, gap: float = 0) -> Self:
+        number = super().__new__(cls, value)
+        number.gap = gap
+        return number
+
+
+def parameter(value: float) -> float:
+    return value if isinstance(value, Typed | Precise) else Parameter(value)
+
+
+def location(value: float, spread: float, *, share: bool = False) -> float:
+    """A mean, quantile or the like: it prints at least as far as the second digit of `spread`."""
+    if not (0 < spread < math.inf and 0 < abs(value) < math.inf) or isinstance(value, Typed):
+        return value
+    needed = _power(value) - _power(spread) + 2
+    return Precise(value, max(needed, getattr(value, "digits", 0)), share=share)
+
+
+def uncertain(chance: float, rest: float) -> float:
+    """A probability that is known to be neither 0 nor 1, given with 1 minus it."""
+    return Extreme(chance, min(chance, rest)) if not chance or rest <= 2 * _NOISE else chance
+
+
+def _with_own_digits(numbers: Iterable[Any]) -> list[Typed | Precise]:
+    return [item for item in numbers if isinstance(item, Typed | Precise) and 0 < abs(item) < math.inf]
+
+
+def summed(terms: Iterable[Any], total: Any) -> Any:
+    """A sum keeps the decimal places of its terms, as a product keeps their significant digits."""
+    if type(total) is not float or not 0 < abs(total) < math.inf or not (known := _with_own_digits(terms)):
+        return total
+    return Precise(total, max(_power(total) - _power(item) + item.digits for item in known))
+
+
+def carried(operator: str, left: Any, right: Any, result: Any) -> Any:
+    """The result of a lecture's arithmetic, printing as far as its operands do."""
+    if type(result) is not float or not math.isfinite(result):
+        return result
+    if (operator, left) == ("-", 1) and isinstance(right, Extreme) and right <= 1:
+        return uncertain(right.gap, right) if right > 0.5 else Extreme(result, right.gap)
+    if (operator, left) == ("-", 1) and 0 < right < 1:
+        result = uncertain(result, right)
+    for chance, factor in ((left, right), (right, left)):
+        if (operator, factor) == ("*", 100) and isinstance(chance, Extreme):
+            return Extreme(result, 100 * chance.gap)
+    if operator in "+-":
+        return summed((left, right), result)
+    known = _with_own_digits((left, right))
+    return Precise(result, max(item.digits for item in known)) if known and operator in "*/" else result
+
+
+def _rounded(value: float, digits: int) -> Decimal:
+    # Cutting to 14 digits first makes 2.675, which is stored as 2.67499..., the tie it was meant to be.
+    exact = Decimal(f"{value:.13e}" if abs(value) < 1e11 and digits < 14 else repr(float(value)))
+    last_place = exact.adjusted() - digits + 1
+    if exact.adjusted() < 21:
+        last_place = min(last_place, 0)
+    return exact.quantize(Decimal(1).scaleb(last_place), context=_CONTEXT)
+
+
+def _short_of_certainty(value: float, digits: int) -> Decimal:
+    """Any number may be a probability or a percentage, so none is rounded up to 1 or to 100."""
+    rounded = _rounded(value, digits)
+    while rounded in (1, 100) and value < float(rounded) * (1 - _NOISE) and getattr(value, "share", True):
+        rounded = _rounded(value, digits := digits + 1)
+    return rounded
+
+
+def _figures(value: float, digits: int) -> tuple[str, int]:
+    """The digits to print, and the power of ten that goes with them (0 for none)."""
+    if math.isnan(value):
+        raise Problem("this value is not a number (nan)")
+    if isinstance(value, Typed) and value.text:
+        return value.text, 0
+    if value == 0:
+        return "0", 0
+    rounded = _short_of_certainty(value, max(digits, getattr(value, "digits", 0)))
+    power = 0 if -4 <= rounded.adjusted() < 21 else rounded.adjusted()
+    return f"{rounded.scaleb(-power).normalize(_CONTEXT):f}", power
+
+
+def with_digits(value: float, digits: int) -> float:
+    """Rounded for good, as the `num` filter does."""
+    if isinstance(value, Extreme) or not math.isfinite(value) or not value:
+        return value
+    return Typed(float(_short_of_certainty(float(value), digits)))
+
+
+def _written(value: float, digits: int, infinity: str, times: str, tiny: str) -> str:
+    if abs(value) == math.inf:
+        return infinity if value > 0 else f"-{infinity}"
+    if isinstance(value, Extreme):
+        gap = _written(value.gap, digits, infinity, times, tiny) if value.gap else tiny
+        return f"{'> ' * (not value.gap)}{value:.0f} - {gap}" if value else f"< {tiny}"
+    figures, power = _figures(value, digits)
+    return figures + times.format(power, str(power).translate(_SUPERSCRIPTS)) if power else figures
+
+
+def as_text(value: float, digits: int = DIGITS) -> str:
+    return _written(value, digits, "∞", " × 10{1}", "10⁻³⁰⁰").replace(" - ", " − ")
+
+
+def as_tex(value: float, digits: int = DIGITS) -> str:
+    return _written(value, digits, r"\infty", r" \times 10^{{{0}}}", "10^{-300}")
+
+
+def as_code(value: float, digits: int = DIGITS) -> str:
+    """As R or Python would read it back."""
+    return _written(exactly(value) if isinstance(value, Extreme) else value, digits, "Inf", "e{0}", "")
+
+
+def exactly(value: float) -> float:
+    """With every digit, for code that runs."""
+    return value if isinstance(value, Typed) else Typed(_without_noise(value) or value)
+
+
+def in_full(value: float) -> str:
+    """A number that was given, as a label or a message repeats it."""
+    return as_text(parameter(value))
+
+
+def as_percent(share: float) -> str:
+    percent = carried("*", share, 100, 100.0 * share)
+    return f"({as_text(percent)})%" if isinstance(percent, Extreme) and percent else f"{as_text(percent)}%"
+
+
+def as_range(ends: Iterable[float], digits: int = DIGITS) -> str:
+    return " to ".join(as_text(end, digits) for end in ends)

@@ -1,0 +1,47 @@
+"""The built-in templates and browser packages, and a course's overrides of them."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from slidegen.support.diagnostics import Place, Problem
+from slidegen.support.files import Missing, Tree, decode
+
+PACKAGE = Path(__file__).parents[1]
+VENDOR = PACKAGE / "vendor"
+# A wheel carries the templates inside the package; an editable install reads the checkout's.
+BUILT_IN = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1] / "templates"
+
+
+class Theme:
+    def __init__(self, tree: Tree | None = None) -> None:
+        self._tree = tree
+
+    def read(self, name: str) -> bytes:
+        if self._tree:
+            try:
+                return self._tree.read(f"templates/{name}")
+            except Missing:
+                pass
+        for folder in (BUILT_IN, VENDOR):
+            if ".." not in name and not Path(name).is_absolute() and (folder / name).is_file():
+                return (folder / name).read_bytes()
+        raise Missing(f"cannot find templates/{name}")
+
+    def text(self, name: str) -> str:
+        return decode(self.read(name))
+
+    @cached_property
+    def figure_style(self) -> dict[str, Any]:
+        """Colours and line styles, for matplotlib and the sliders alike. An override may give only some."""
+        style: dict[str, Any] = json.loads((BUILT_IN / "figures.json").read_bytes())
+        try:
+            for key, value in json.loads(self.text("figures.json")).items():
+                if key == "roles":
+                    value = style[key] | {role: style[key][role] | look for role, look in value.items()}
+                style[key] = type(style[key])(value)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            place = Place("templates/figures.json", getattr(error, "lineno", 1))
+            raise Problem(f"not laid out like the built-in figures.json: {error}", place) from error
+        return style

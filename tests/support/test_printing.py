@@ -1,0 +1,41 @@
+import math
+
+import pytest
+
+from slidegen.support.diagnostics import Problem
+from slidegen.support.printing import Parameter, as_percent, as_tex, as_text
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (2.875, "2.88"),
+        (2.675, "2.68"),
+        (-0.1125, "-0.113"),
+        (0.1 + 0.2, "0.3"),
+        (3.0, "3"),
+        (1234.5, "1235"),
+        (999.96, "1000"),
+        (123456789012.0, "123456789012"),
+        (0.000123456, "0.000123"),
+        (5.79048e-5, "5.79 × 10⁻⁵"),
+        (-0.0, "0"),
+        (math.inf, "∞"),
+        (Parameter(34.034215341234), "34.0342"),
+    ],
+)
+def test_numbers(value, text):
+    assert as_text(value) == text
+
+
+def test_powers_of_ten_in_tex():
+    assert as_tex(4.4e-17) == r"4.4 \times 10^{-17}"
+
+
+def test_nearly_all_is_not_all():
+    assert as_percent(0.99993) == "99.99%"
+
+
+def test_nan_is_refused():
+    with pytest.raises(Problem):
+        as_text(math.nan)
