@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SCRIPTS := src/slidegen/runtime tools/vendor.js eslint.config.js
 
 .PHONY: site serve test lint bench pictures
 
@@ -17,24 +18,26 @@ lint: .venv/tools
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	PATH="$(CURDIR)/$(BIN):$$PATH" npx eslint templates tools eslint.config.js
+	PATH="$(CURDIR)/$(BIN):$$PATH" npx eslint $(SCRIPTS)
+	PATH="$(CURDIR)/$(BIN):$$PATH" npx prettier --check $(SCRIPTS)
 
 # An installed copy has its bytecode, so the timed one must too.
 bench: .venv/tools
 	PATH="$(CURDIR)/$(BIN):$$PATH" npm install --prefix bench --no-package-lock --ignore-scripts
 	$(BIN)/python -m compileall -q src
-	PATH="$(CURDIR)/$(BIN):$$PATH" python bench/run.py $(PARTS)
+	PATH="$(CURDIR)/$(BIN):$$PATH" python -m bench.run $(PARTS)
 
-pictures: .venv/installed
+pictures: .venv/tools
 	$(BIN)/python tools/pictures.py
 
-.venv/installed: pyproject.toml package-lock.json tools/vendor.js
+# Installing is what bundles the browser's scripts.
+.venv/installed: pyproject.toml package-lock.json tools/vendor.js $(shell find src/slidegen/runtime -name '*.js')
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
 # Node comes with the development packages, so the machine needs none of its own.
-.venv/tools: .venv/installed
+.venv/tools: pyproject.toml package-lock.json | .venv/installed
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	PATH="$(CURDIR)/$(BIN):$$PATH" npm ci --loglevel=error
 	touch $@

@@ -1,6 +1,6 @@
 """Times slidegen beside its peers in one run, and on courses of growing size. Prints Markdown tables.
 
-Usage: python bench/run.py [peers] [browser] [scale]    (default: all three)
+Usage: python -m bench.run [peers] [browser] [scale]    (default: all three)
 """
 
 import gzip
@@ -19,7 +19,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from slidegen.commands.browser import Browser
+from tools.viewer import viewer
 
 HERE = Path(__file__).parent
 SLIDEGEN = Path(sys.executable).with_name("slidegen")
@@ -72,7 +72,8 @@ def save_to_screen(course: Path) -> float:
     with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = next(line for line in server.stdout if line.startswith("serving")).split()[2]
-            with Browser() as browser, browser.page(f"{address}lecture/#/13") as page:
+            with viewer() as page:
+                page.goto(f"{address}lecture/#/13")
                 times = []
                 for _ in range(ROUNDS):
                     time.sleep(1)
@@ -134,17 +135,17 @@ def in_the_browser(scratch: Path) -> None:
     for folder in (course, example):
         run(folder, SLIDEGEN, "build")
     loaded, rows = set(), []
-    with Browser() as browser:
-        with browser.page("about:blank") as page:
-            page.on("request", lambda request: loaded.add(Path(url2pathname(urlsplit(request.url).path))))
-            page.goto((course / "build/site/lecture/index.html").as_uri())
-            while page.evaluate("Reveal.next(), document.fonts.ready.then(() => !Reveal.isLastSlide())"):
-                pass
+    with viewer() as page:
+        page.on("request", lambda request: loaded.add(Path(url2pathname(urlsplit(request.url).path))))
+        page.goto((course / "build/site/lecture/index.html").as_uri())
+        while page.evaluate("Reveal.next(), document.fonts.ready.then(() => !Reveal.isLastSlide())"):
+            pass
+    with viewer() as page:
         for deck in sorted(example.glob("build/site/*/index.html")):
-            with browser.page(deck.as_uri()) as page:
-                page.wait_for_function("Reveal.isReady()")
-                page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.explore')))")
-                rows.append([deck.parent.name, f"{page.locator('.explore').evaluate(DRAG):.1f}"])
+            page.goto(deck.as_uri())
+            page.wait_for_function("Reveal.isReady()")
+            page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.explore')))")
+            rows.append([deck.parent.name, f"{page.locator('.explore').evaluate(DRAG):.1f}"])
     sizes = {path: len(gzip.compress(path.read_bytes())) / 1000 for path in loaded}
     kinds = {
         "Page, with its figures": ".html",
@@ -157,7 +158,7 @@ def in_the_browser(scratch: Path) -> None:
         [name, f"{sum(size for path, size in sizes.items() if path.name.endswith(end)):.0f}"]
         for name, end in kinds.items()
     ]
-    sliders = sum(size for path, size in sizes.items() if path.name.startswith("explore"))
+    sliders = sum(size for path, size in sizes.items() if path.name.startswith(("explore", "sliders")))
     table(["Loaded", "kB gzipped"], [*weights, ["Of which the sliders", f"{sliders:.0f}"]])
     table(["Sliders of", "Milliseconds a redraw"], rows)
 

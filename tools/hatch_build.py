@@ -1,4 +1,4 @@
-"""Build hook: fetch the pinned browser packages and keep the few files that slidegen ships."""
+"""Build hook: bundle slidegen's browser scripts, and fetch the few files of other packages that it ships."""
 
 import hashlib
 import shutil
@@ -9,6 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 RECIPE = ("package.json", "package-lock.json", ".npmrc", "tools/vendor.js")
+RUNTIME = "src/slidegen/runtime"
 
 
 class VendorHook(BuildHookInterface):
@@ -17,7 +18,8 @@ class VendorHook(BuildHookInterface):
         return Path(self.root, "src/slidegen/vendor")
 
     def stamp(self) -> str:
-        return hashlib.sha256(b"".join(Path(self.root, name).read_bytes() for name in RECIPE)).hexdigest()
+        files = [*(Path(self.root, name) for name in RECIPE), *sorted(Path(self.root, RUNTIME).rglob("*.js"))]
+        return hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in files)).hexdigest()
 
     def is_current(self) -> bool:
         recorded = self.vendor / "stamp"
@@ -35,8 +37,11 @@ class VendorHook(BuildHookInterface):
         with tempfile.TemporaryDirectory() as scratch:
             for name in RECIPE:
                 shutil.copy(Path(self.root, name), scratch)
+            shutil.copytree(Path(self.root, RUNTIME), Path(scratch, "runtime"))
             if npm(["ci", "--omit=dev"], cwd=scratch) or node(["vendor.js"], cwd=scratch):
-                raise RuntimeError("could not fetch reveal.js, KaTeX and jStat from npm")
+                raise RuntimeError(
+                    "could not fetch the browser packages from npm, or could not bundle the scripts"
+                )
             shutil.rmtree(self.vendor, ignore_errors=True)
             shutil.copytree(Path(scratch, "vendor"), self.vendor)
         (self.vendor / "stamp").write_text(self.stamp())

@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
+from viewer import viewer
 
-from slidegen.commands.browser import Browser
 from slidegen.site.build import build
 from slidegen.site.course import find_course
 from slidegen.site.options import Options
@@ -28,21 +28,21 @@ def save(picture: Image.Image, name: str, width: int) -> None:
 def main() -> None:
     gallery = (ROOT / "docs/gallery.md").read_text(encoding="utf-8")
     lines = re.findall(r"`(\{\{.*\}\})`\n\n!\[.*\]\(img/(.*)\)", gallery)
-    with tempfile.TemporaryDirectory() as folder, Browser() as browser:
+    with tempfile.TemporaryDirectory() as folder, viewer() as page:
         content = shutil.copytree(ROOT / "content", Path(folder, "content"))
         header = gallery.split("```markdown\n")[1].split("```")[0]
         (content / "gallery.md").write_text(header + "\n---\n".join(line for line, _ in lines))
         assert not build(find_course(Path(folder)), Options()).errors
-        with browser.page(Path(folder, "build/site/gallery/index.html").as_uri()) as page:
-            for index, (_, name) in enumerate(lines):
-                page.evaluate(f"Reveal.slide({index})")
-                save(Image.open(io.BytesIO(page.locator(".present .slide-block").screenshot())), name, 760)
+        page.goto(Path(folder, "build/site/gallery/index.html").as_uri())
+        for index, (_, name) in enumerate(lines):
+            page.evaluate(f"Reveal.slide({index})")
+            save(Image.open(io.BytesIO(page.locator(".present .slide-block").screenshot())), name, 760)
         sheet = Image.new("RGB", (2 * 1210 + 30, 2 * 681 + 30), "#c4cad3")
-        with browser.page(Path(folder, "build/site/gamma-poisson/index.html").as_uri()) as page:
-            for index, title in enumerate(SHOWCASE):
-                page.evaluate(GO_TO, title)
-                shot = Image.open(io.BytesIO(page.screenshot(animations="disabled")))
-                sheet.paste(shot, (10 + index % 2 * 1220, 10 + index // 2 * 691))
+        page.goto(Path(folder, "build/site/gamma-poisson/index.html").as_uri())
+        for index, title in enumerate(SHOWCASE):
+            page.evaluate(GO_TO, title)
+            shot = Image.open(io.BytesIO(page.screenshot(animations="disabled")))
+            sheet.paste(shot, (10 + index % 2 * 1220, 10 + index // 2 * 691))
         save(sheet, "slides.png", 1500)
 
 

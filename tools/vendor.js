@@ -1,7 +1,7 @@
-// Cuts the npm packages down to what a deck loads, into ./vendor. Run by hatch_build.py.
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+// Bundles ./runtime, and cuts the npm packages down to what a deck loads, into ./vendor. Run by hatch_build.py.
+import { copyFileSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
-import { transformSync } from "esbuild";
+import { buildSync, transformSync } from "esbuild";
 import postcss from "postcss";
 
 const read = (path) => readFileSync(`node_modules/${path}`, "utf8");
@@ -18,7 +18,8 @@ copy("reveal.js/dist/plugin/notes.js");
 copy("katex/dist/katex.min.js", "katex.js");
 
 // slidegen has its own print and reading layouts and backgrounds, and no transitions, arrows or lightbox.
-const unused = /print|reveal:+after|\.controls|\.rtl|\.roll|\.stack|\.r-(?!overlay)|speaker-notes|show-notes|background|spinner|reveal-scroll|scrollbar|transition|\.(zoom|convex|concave|cube|page|fade|slide)\b|lightbox|r-overlay-(preview|content|header)|auto-animate|parallax|hljs|\.fragment\.(?!visible|disabled)/;
+const unused =
+  /print|reveal:+after|\.controls|\.rtl|\.roll|\.stack|\.r-(?!overlay)|speaker-notes|show-notes|background|spinner|reveal-scroll|scrollbar|transition|\.(zoom|convex|concave|cube|page|fade|slide)\b|lightbox|r-overlay-(preview|content|header)|auto-animate|parallax|hljs|\.fragment\.(?!visible|disabled)/;
 const reveal = postcss.parse(read("reveal.js/dist/reveal.css"));
 reveal.walkAtRules("media", (rule) => void (rule.params.includes("print") && rule.remove()));
 reveal.walkRules((rule) => {
@@ -27,7 +28,9 @@ reveal.walkRules((rule) => {
   else rule.remove();
 });
 // These would hide the colours that an author's own CSS gives the body.
-reveal.walkRules(".reveal-viewport", (rule) => rule.walkDecls(/^(color|background-color|line-height)$/, (line) => line.remove()));
+reveal.walkRules(".reveal-viewport", (rule) =>
+  rule.walkDecls(/^(color|background-color|line-height)$/, (line) => line.remove()),
+);
 write("reveal.css", reveal.toString());
 
 // Every browser that runs reveal.js reads WOFF2, so the other formats stay behind.
@@ -42,9 +45,17 @@ write("katex.css", withFonts(read("katex/dist/katex.min.css"), "katex/dist/fonts
 const faces = ["400", "400-italic", "600"]
   .flatMap((face) => read(`@fontsource/source-sans-3/${face}.css`).match(/\/\* [^]*?}/g))
   .filter((face) => /-(latin|latin-ext|greek|cyrillic)-\d/.test(face))
-  .map((face) => (face.includes("-greek-") ? face.replace("'Source Sans 3'", "'Source Sans 3 Greek'") : face));
+  .map((face) =>
+    face.includes("-greek-") ? face.replace("'Source Sans 3'", "'Source Sans 3 Greek'") : face,
+  );
 write("fonts.css", withFonts(faces.join("\n"), "@fontsource/source-sans-3/files"));
 
 // The sliders need jStat's special functions only.
 const jstat = ["core", "special"].map((part) => read(`jstat/src/${part}.js`)).join("\n");
 write("jstat.js", `/*! jStat, MIT licence */\nwindow.jStat=(function(){${jstat};return jStat})();`);
+
+// Each file at the top of runtime/ is a page's script. They become classic ones: browsers refuse modules from file://.
+const entryPoints = readdirSync("runtime")
+  .filter((name) => name.endsWith(".js"))
+  .map((name) => `runtime/${name}`);
+buildSync({ entryPoints, outdir: "vendor", bundle: true, format: "iife", minify: true });

@@ -1,5 +1,6 @@
 """What was stored with an earlier release opens whole. data/course-0.1.0 is the example of commit 2f800c3."""
 
+import pytest
 from helpers import CourseFolder, words
 
 
@@ -10,3 +11,14 @@ def test_the_example_course_of_0_1_0(tmp_path):
         in course.build("--strict").stdout
     )
     assert "The data moved the mean from 3 to 2.88" in words(course.soup("gamma-poisson"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("deck.html", "\n<script src=\"{{ asset('fit.js', 'deck.js') }}\"></script>"), ("chart.js", "// mine")],
+)
+def test_a_replaced_template_of_0_1_0_names_the_upgrade_step(course, name, text):
+    (course.path / "templates").mkdir()
+    (course.path / "templates" / name).write_text(text)
+    error = course.error("text")
+    assert error.startswith(f"templates/{name}:") and "write asset('show.js') for fit.js and deck.js" in error

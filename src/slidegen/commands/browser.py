@@ -1,53 +1,45 @@
 """The user's own Chrome, Edge or Chromium, for `check` and for PDFs."""
 
+import asyncio
+import logging
 import os
 import re
 import shutil
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+import threading
+from collections.abc import Coroutine, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, TypeVar
 
+import choreographer
+from choreographer.browsers import Chromium
+
+from slidegen.commands.tab import Files, Tab
 from slidegen.support.diagnostics import Place, Problem
-from slidegen.support.theme import BUILT_IN
 
-if TYPE_CHECKING:
-    from playwright.sync_api import Browser as Running
-    from playwright.sync_api import Page
+Result = TypeVar("Result")
+_SECONDS = 300  # for one deck
 
-_COMMANDS = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "microsoft-edge",
-    "msedge",
-)
-_MAC_APPS = ("Google Chrome", "Microsoft Edge", "Chromium")
-_WINDOWS_PROGRAMS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+
+class Visit(NamedTuple):
+    result: Any
+    refused: list[str]  # addresses on the network
+    script_errors: list[str]
 
 
 def find_browser() -> str | None:
-    if chosen := os.environ.get("SLIDEGEN_BROWSER"):
-        return shutil.which(chosen)
-    candidates = [
-        *_COMMANDS,
-        *(
-            f"{folder}/Applications/{app}.app/Contents/MacOS/{app}"
-            for folder in ("", Path.home())
-            for app in _MAC_APPS
-        ),
-        *(
-            f"{os.environ[variable]}/{program}"
-            for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
-            for program in _WINDOWS_PROGRAMS
-            if variable in os.environ
-        ),
-    ]
-    return next(filter(None, map(shutil.which, candidates)), None)
+    chosen = os.environ.get("SLIDEGEN_BROWSER")
+    return shutil.which(chosen) if chosen else Chromium.find_browser(skip_local=True)
+
+
+class _Guarded(Chromium):
+    def get_cli(self) -> Sequence[str]:
+        # With these, a lecture's page could put any file of this machine into a PDF.
+        unsafe = ("--disable-web-security", "--allow-file-access-from-files")
+        return [
+            *(word for word in super().get_cli() if word not in unsafe),
+            "--disable-background-networking",
+        ]
 
 
 class Browser(ExitStack):
@@ -57,63 +49,59 @@ class Browser(ExitStack):
         super().__init__()
         self.program = find_browser()
         if not self.program:
-            message = (
-                "this needs a browser, and none was found: install Google Chrome, Microsoft Edge or Chromium"
-            )
-            raise Problem(f"{message}, or set SLIDEGEN_BROWSER to its path", Place("slidegen"))
+            wanted = "install Google Chrome, Microsoft Edge or Chromium, or set SLIDEGEN_BROWSER to its path"
+            raise Problem(f"this needs a browser, and none was found: {wanted}", Place("slidegen"))
+        logging.getLogger("choreographer").setLevel(logging.CRITICAL)  # its failures are reported below
 
     @cached_property
-    def _running(self) -> "Running":
-        from playwright.sync_api import sync_playwright
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        """On a thread of its own, so that a build can go on between one deck and the next."""
+        loop = asyncio.new_event_loop()
+        threading.Thread(target=loop.run_forever, daemon=True).start()
+        self.callback(loop.call_soon_threadsafe, loop.stop)
+        return loop
 
-        running = self.enter_context(sync_playwright()).chromium.launch(executable_path=self.program)
-        self.callback(running.close)
-        return running
-
-    @contextmanager
-    def page(
-        self, address: str, on_network: Callable[[str], None] | None = None, *, within: Path | None = None
-    ) -> Iterator["Page"]:
-        """With `on_network`, every request that leaves the machine is refused and reported to it.
-
-        With `within`, the page can load no file outside that folder.
-        """
-        from playwright.sync_api import Error, Route
-
-        def refuse(route: Route) -> None:
-            assert on_network
-            on_network(route.request.url)
-            route.abort()
-
+    def _wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
         try:
-            with self._running.new_page(viewport={"width": 1210, "height": 681}) as page:
-                page.set_default_timeout(120_000)
-                if on_network:
-                    page.route(re.compile("^https?:"), refuse)
-                if within:
-                    page.route(
-                        lambda url: url.startswith("file:") and not url.startswith(f"{within.as_uri()}/"),
-                        lambda route: route.abort(),
-                    )
-                page.goto(address)
-                yield page
-        except Error as error:
-            raise Problem(f"the browser ({self.program}) failed: {error.message.splitlines()[0]}") from error
+            return asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, _SECONDS), self._loop).result()
+        except Exception as error:  # it can die, hang or refuse, each with an error of another kind
+            reason = str(error).partition("\n")[0] or type(error).__name__
+            raise Problem(f"the browser ({self.program}) failed: {reason}") from error
 
-    def run(self, page: "Page", script: str, function: str, argument: Any = None) -> Any:
-        """Call a function from one of the scripts that only slidegen's own commands load."""
-        page.evaluate((BUILT_IN / script).read_text(encoding="utf-8") + ";0")
-        return page.evaluate(f"argument => slidegen.{function}(argument)", argument)
+    def _stop(self, running: choreographer.Browser) -> None:
+        with suppress(Problem):
+            self._wait_for(running.close())
 
-    def pdf(self, files: Mapping[str, bytes], slides: str, *, steps: bool = False, paper: str = "") -> bytes:
+    @cached_property
+    def _running(self) -> choreographer.Browser:
+        async def start() -> choreographer.Browser:
+            running = choreographer.Browser(self.program, browser_cls=_Guarded, enable_extensions=False)
+            self.callback(self._stop, running)
+            await running.open()
+            return running
+
+        return self._wait_for(start())
+
+    def inspect(self, files: Files, page: str, script: str) -> Visit:
+        """Run one of slidegen's own scripts in a page that is cut off from the network."""
+
+        async def visit(running: choreographer.Browser) -> Visit:
+            async with Tab(running, files, offline=True) as tab:
+                await tab.go_to(page)
+                return Visit(await tab.run(script), tab.refused, tab.script_errors)
+
+        return self._wait_for(visit(self._running))
+
+    def pdf(self, files: Mapping[str, bytes], page: str, *, steps: bool = False, paper: str = "") -> bytes:
         """A page for each slide, or for each step; or, given a size of `paper`, a handout."""
-        with tempfile.TemporaryDirectory() as folder:
-            for name, data in files.items():
-                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                Path(folder, name).write_bytes(data)
-            with self.page(Path(folder, slides).as_uri() + "?print", within=Path(folder)) as page:
-                page.emulate_media(media="print")
-                self.run(page, "print.js", "layOutPages", {"steps": steps, "paper": paper})
-                data = page.pdf(prefer_css_page_size=True, print_background=True, tagged=True, outline=True)
+
+        async def printed(running: choreographer.Browser) -> bytes:
+            async with Tab(running, files.get, offline=False) as tab:
+                await tab.go_to(page, "?print")
+                await tab.send("Emulation.setEmulatedMedia", media="print")
+                await tab.run("print.js", {"steps": steps, "paper": paper})
+                return await tab.pdf()
+
         # Blanking the dates keeps every offset in the file, and gives the same bytes each time.
+        data = self._wait_for(printed(self._running))
         return re.sub(rb"/(?:Creation|Mod)Date \(D:[^)]*\)", lambda date: b" " * len(date[0]), data)

@@ -1,7 +1,6 @@
 """`slidegen check`: what a class would stumble on, found by going through each deck in a browser."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from slidegen.commands.browser import Browser
@@ -24,17 +23,22 @@ def _link_fault(link: str, page: Path, site: Path, drafts: set[Path]) -> str:
     return "that lecture is a draft" if target.parent in drafts and page.parent not in drafts else ""
 
 
+def _contents(site: Path, path: str) -> bytes | None:
+    file = (site / path).resolve()
+    return file.read_bytes() if file.is_relative_to(site) and file.is_file() else None
+
+
 def _check_deck(
     browser: Browser, page_file: Path, site: Path, record: Record, drafts: set[Path], log: Log
 ) -> None:
     slides = [Place(*place) for place in record["slides"]]
     links = {unquote(link): Place(*place) for link, place in record["links"].items()}
     reported = {found.place for found in log if found.message.startswith("broken link")}  # by the build
-    requests: list[str] = []
-    with browser.page(page_file.as_uri(), requests.append) as page:
-        findings: list[dict[str, Any]] = browser.run(page, "check.js", "checkSlides")
-        for error in page.page_errors():
-            log.warning(slides[0], f"a script fails: {error.message}")
+    findings, requests, errors = browser.inspect(
+        lambda path: _contents(site, path), page_file.relative_to(site).as_posix(), "check.js"
+    )
+    for error in errors:
+        log.warning(slides[0], f"a script fails: {error}")
     for finding in findings:
         link = finding.get("link", "")
         place = links.get(unquote(link), slides[min(finding["slide"], len(slides) - 1)])

@@ -1,7 +1,6 @@
 """`slidegen export`: a lecture as one file."""
 
 import base64
-import mimetypes
 import re
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -18,16 +17,10 @@ from slidegen.site.options import Options
 from slidegen.site.output import Output
 from slidegen.site.report import Report, progress
 from slidegen.support.diagnostics import Place
-from slidegen.support.files import page_folder
+from slidegen.support.files import media_type, page_folder
 
 _ENDINGS = {"pdf": ".pdf", "handout": "-handout.pdf", "html": ".html"}
 _ASSET = re.compile(r"(?:(?:\.\./)+assets/|(?<=url\())([\w-]+-[0-9a-f]{10}[.\w]*)")
-# Python's own table, not the system's, which differs from one machine to the next.
-_TYPES = mimetypes.MimeTypes().types_map[True] | {
-    ".woff2": "font/woff2",
-    ".webp": "image/webp",
-    ".js": "text/javascript",
-}
 
 
 def self_contained(files: Mapping[str, bytes], page: str) -> bytes:
@@ -40,8 +33,7 @@ def self_contained(files: Mapping[str, bytes], page: str) -> bytes:
         suffix = Path(link[1]).suffix
         data = embedded(data.decode()).encode() if suffix == ".css" else data
         charset = ";charset=utf-8" * (suffix in (".css", ".js"))
-        kind = _TYPES.get(suffix, "application/octet-stream")
-        return f"data:{kind}{charset};base64,{base64.b64encode(data).decode()}"
+        return f"data:{media_type(link[1])}{charset};base64,{base64.b64encode(data).decode()}"
 
     # A browser will not go to a data address, but will save one.
     html = re.sub(

@@ -22,7 +22,7 @@ from slidegen.site.options import Options
 from slidegen.site.report import Report, describe
 from slidegen.support.diagnostics import Diagnostic, Place, Problem
 from slidegen.support.files import digest
-from slidegen.support.theme import BUILT_IN
+from slidegen.support.theme import VENDOR
 
 _EVENTS, _SCRIPT = "/.slidegen/events", "/.slidegen/live.js"
 _PORTS_TRIED = 50
@@ -91,7 +91,7 @@ class _Handler(SimpleHTTPRequestHandler):
         if path == _EVENTS:
             return self.stream_news()
         if path == _SCRIPT:
-            return self.reply("text/javascript", (BUILT_IN / "live.js").read_bytes())
+            return self.reply("text/javascript", (VENDOR / "live.js").read_bytes())
         file = Path(self.translate_path(self.path)) / ("index.html" if path.endswith("/") else "")
         site = Path(self.directory)
         if not file.resolve().is_relative_to(site) or file.name.startswith(".") or not file.exists():

@@ -6,6 +6,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from slidegen.support import limits
@@ -37,6 +38,19 @@ def decode(data: bytes) -> str:
     # It would log a complaint about an empty file.
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
     return re.sub(r"\r\n?", "\n", text or "")
+
+
+@cache
+def _media_types() -> dict[str, str]:
+    import mimetypes
+
+    # Python's own table, not the system's, which differs from one machine to the next.
+    newer = {".woff2": "font/woff2", ".webp": "image/webp", ".js": "text/javascript"}
+    return mimetypes.MimeTypes().types_map[True] | newer
+
+
+def media_type(name: str) -> str:
+    return _media_types().get(posixpath.splitext(name)[1], "application/octet-stream")
 
 
 def write_whole(path: Path, data: bytes, scratch: Path) -> None:

@@ -1,6 +1,7 @@
 """The built-in templates and browser packages, and a course's overrides of them."""
 
 import json
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,11 @@ PACKAGE = Path(__file__).parents[1]
 VENDOR = PACKAGE / "vendor"
 # A wheel carries the templates inside the package; an editable install reads the checkout's.
 BUILT_IN = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1] / "templates"
+_RETIRED = ("fit.js", "deck.js", "numbers.js", "models.js", "chart.js", "explore.js")
+_UPGRADE = (
+    "the scripts of 0.1.0 are now two bundles: remove your copies, and in your own page templates write "
+    "asset('show.js') for fit.js and deck.js, and asset('jstat.js', 'sliders.js') for the sliders"
+)
 
 
 class Theme:
@@ -27,7 +33,14 @@ class Theme:
         for folder in (BUILT_IN, VENDOR):
             if ".." not in name and not Path(name).is_absolute() and (folder / name).is_file():
                 return (folder / name).read_bytes()
-        raise Missing(f"cannot find templates/{name}")
+        raise Problem(_UPGRADE) if name in _RETIRED else Missing(f"cannot find templates/{name}")
+
+    def refuse_retired_files(self) -> None:
+        """Passing over a course's own script would silently undo its changes."""
+        for name in _RETIRED:
+            with suppress(Missing):
+                if self._tree and self._tree.locate(f"templates/{name}"):
+                    raise Problem(_UPGRADE, Place(f"templates/{name}", 1))
 
     def text(self, name: str) -> str:
         return decode(self.read(name))

@@ -38,6 +38,7 @@ def size_rules(classes: Iterable[str]) -> str:
 
 class Pages:
     def __init__(self, theme: Theme) -> None:
+        theme.refuse_retired_files()
         self.theme = theme
         self._environment = SandboxedEnvironment(
             loader=FunctionLoader(lambda name: (theme.text(name), f"templates/{name}", None)),

@@ -6,19 +6,33 @@
   const allWidgets = () => [...document.querySelectorAll(".explore")];
 
   // The speaker view shows the deck in frames of a window that the audience's window opened.
-  const audience = window.parent !== window && location.search.includes("receiver") ? window.parent.opener : null;
+  const audience =
+    window.parent !== window && location.search.includes("receiver") ? window.parent.opener : null;
   const peers = new Set(audience ? [audience] : []);
-  const tell = (message, except) => peers.forEach((peer) => peer !== except && peer.postMessage(JSON.stringify({ namespace: "slidegen", ...message }), "*"));
+  const tell = (message, except) =>
+    peers.forEach(
+      (peer) =>
+        peer !== except && peer.postMessage(JSON.stringify({ namespace: "slidegen", ...message }), "*"),
+    );
 
   function start(root) {
     const settings = JSON.parse(root.dataset.settings);
     const form = root.querySelector("form");
     const svg = root.querySelector(".explore-chart");
     const switches = [...form.querySelectorAll("[type=checkbox]")];
-    const sliders = Object.fromEntries([...form.querySelectorAll("[type=range]")].map((range) => [
-      range.name,
-      { range, box: range.nextElementSibling, start: Number(range.defaultValue), low: Number(range.min), high: Number(range.max), stride: Number(range.dataset.stride) },
-    ]));
+    const sliders = Object.fromEntries(
+      [...form.querySelectorAll("[type=range]")].map((range) => [
+        range.name,
+        {
+          range,
+          box: range.nextElementSibling,
+          start: Number(range.defaultValue),
+          low: Number(range.min),
+          high: Number(range.max),
+          stride: Number(range.dataset.stride),
+        },
+      ]),
+    );
     const values = {};
     const isOn = (name) => form.elements[`show-${name}`].checked;
     let axes, announcing;
@@ -42,10 +56,17 @@
       for (const role of ["prior", "posterior"]) {
         const { name, mean, sd, quantile } = state[role];
         shade = [quantile(0.025), quantile(0.975)];
-        Object.assign(numbers, { [role]: name, [`${role}.mean`]: locationText(mean, state[role], settings.digits), [`${role}.sd`]: asText(sd, settings.digits), [`${role}.interval`]: intervalText(shade, state[role], settings.digits) });
+        Object.assign(numbers, {
+          [role]: name,
+          [`${role}.mean`]: locationText(mean, state[role], settings.digits),
+          [`${role}.sd`]: asText(sd, settings.digits),
+          [`${role}.interval`]: intervalText(shade, state[role], settings.digits),
+        });
       }
       for (const output of root.querySelectorAll("output")) output.value = numbers[output.name];
-      const curves = ["posterior", "likelihood", "prior"].filter((role) => state[role] && isOn(role)).map((role) => ({ ...state[role], role }));
+      const curves = ["posterior", "likelihood", "prior"]
+        .filter((role) => state[role] && isOn(role))
+        .map((role) => ({ ...state[role], role }));
       const predictive = isOn("predictive");
       const small = root.matches(".narrow") || (root.closest(".reading") && innerWidth < 600);
       axes = slidegen.drawChart(svg, predictive ? [state.predictive()] : curves, {
@@ -63,7 +84,11 @@
       return result;
     }
 
-    const snapshot = () => ({ widget: allWidgets().indexOf(root), values, on: switches.map((box) => box.checked) });
+    const snapshot = () => ({
+      widget: allWidgets().indexOf(root),
+      values,
+      on: switches.map((box) => box.checked),
+    });
 
     function changed() {
       const result = redraw();
@@ -91,7 +116,11 @@
         changed();
       });
       range.parentElement.addEventListener("keydown", (event) => {
-        const direction = { ArrowUp: 1, ArrowDown: -1, ...(event.target === range && { ArrowRight: 1, ArrowLeft: -1 }) }[event.key];
+        const direction = {
+          ArrowUp: 1,
+          ArrowDown: -1,
+          ...(event.target === range && { ArrowRight: 1, ArrowLeft: -1 }),
+        }[event.key];
         if (!direction) return;
         event.preventDefault();
         set(name, onStride(values[name] + direction * stride * (event.shiftKey ? 10 : 0.501), stride));
@@ -130,7 +159,8 @@
     }
   });
 
-  slidegen.startWidgets = () => allWidgets().forEach((root) => widgets.has(root) || widgets.set(root, start(root)));
+  slidegen.startWidgets = () =>
+    allWidgets().forEach((root) => widgets.has(root) || widgets.set(root, start(root)));
   slidegen.startWidgets();
   slidegen.refit?.();
   tell({ hello: true });

@@ -1,13 +1,16 @@
 // Numbers as the static slides print them. A test holds this to printing.py.
 window.slidegen ??= {};
 (() => {
-  const superscript = (power) => [...String(power)].map((digit) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["-0123456789".indexOf(digit)]).join("");
+  const superscript = (power) =>
+    [...String(power)].map((digit) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["-0123456789".indexOf(digit)]).join("");
 
   const powerOf = (value) => Number(value.toExponential(13).split("e")[1]);
 
   function rounded(value, digits) {
     // Rounding is done on decimal digits, so that 2.675 is the tie it looks like.
-    const [mantissa, exponent] = Math.abs(value).toExponential(Math.abs(value) < 1e11 && digits < 14 ? 13 : undefined).split("e");
+    const [mantissa, exponent] = Math.abs(value)
+      .toExponential(Math.abs(value) < 1e11 && digits < 14 ? 13 : undefined)
+      .split("e");
     const all = mantissa.replace(".", "").padEnd(30, "0");
     const count = exponent < 21 ? Math.max(digits, Number(exponent) + 1) : digits;
     const kept = String(BigInt(all.slice(0, count)) + (all[count] >= "5" ? 1n : 0n));
@@ -35,7 +38,8 @@ window.slidegen ??= {};
     return asText(value, Math.max(digits, Math.min(needed, 15)), curve.support[1] === 1);
   }
 
-  const intervalText = ([low, high], curve, digits) => [low, high].map((end) => locationText(end, curve, digits, (high - low) / 2)).join(" to ");
+  const intervalText = ([low, high], curve, digits) =>
+    [low, high].map((end) => locationText(end, curve, digits, (high - low) / 2)).join(" to ");
 
   /** A parameter prints in full if it is short. */
   function parameterDigits(value) {

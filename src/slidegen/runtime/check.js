@@ -1,0 +1,79 @@
+// Goes through a deck as a class would see it. `slidegen check` loads this; a deck does not.
+import { fit } from "./deck/fit.js";
+
+const AT_A_TIME = 10;
+const slides = [...document.querySelectorAll(".slides > section")];
+const names = new Set([...document.querySelectorAll("[id]")].map((element) => element.id));
+const isRemote = (address) => /^(https?:)?\/\//i.test(address);
+
+/** The boxes of an element's text and pictures, without the empty space around them. */
+function inkOf(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const range = document.createRange();
+  const boxes = [...element.querySelectorAll("img, video, .plot > svg")].map((picture) =>
+    picture.getBoundingClientRect(),
+  );
+  while (walker.nextNode()) {
+    if (!walker.currentNode.data.trim() || walker.currentNode.parentElement.closest("math, svg")) continue;
+    range.selectNode(walker.currentNode);
+    boxes.push(...range.getClientRects());
+  }
+  return boxes.filter((box) => box.width > 1 && box.height > 1);
+}
+
+const overlap = (a, b) =>
+  Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2 &&
+  Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+
+function hasTarget(hash) {
+  const name = decodeURIComponent(hash.replace(/^#\/?/, "").split("/")[0]);
+  return /^\d*$/.test(name) ? Number(name) <= slides.length : names.has(name);
+}
+
+function* faultsOf(slide) {
+  const box = slide.querySelector(".remark-slide-content");
+  const scale = fit(slide);
+  if (scale < 1)
+    yield {
+      kind: "shrunk",
+      message: `this slide is too full, and was shrunk to ${Math.floor(scale * 100)}% to fit`,
+    };
+  const footer = [...slide.querySelectorAll(":scope > .slide-footer, :scope > .remark-slide-number")].flatMap(
+    inkOf,
+  );
+  if (inkOf(box).some((ink) => footer.some((other) => overlap(ink, other)))) {
+    yield { kind: "overlap", message: "something on this slide overlaps the footer" };
+  }
+  for (const element of box.querySelectorAll("[src], [data-src]")) {
+    const link = element.getAttribute("src") ?? element.dataset.src;
+    if (isRemote(link)) yield { kind: "remote", link, address: element.src };
+    else if (element.matches("img") && !element.naturalWidth)
+      yield { kind: "image", link, message: "the browser cannot show this image; use PNG, JPEG or SVG" };
+  }
+  for (const anchor of box.querySelectorAll("a[href]")) {
+    const link = anchor.getAttribute("href");
+    if (link.startsWith("#")) {
+      if (!hasTarget(link))
+        yield { kind: "anchor", link, message: `broken link to ${link}: no slide has that name` };
+    } else if (anchor.origin === location.origin) yield { kind: "link", link };
+  }
+}
+
+window.slidegenCommand = async () => {
+  if (!Reveal.isReady()) await new Promise((resolve) => Reveal.on("ready", resolve));
+  const findings = [];
+  // Each move in reveal.js visits every slide, so a long deck is shown to it a few slides at a time.
+  for (let first = 0; first < slides.length; first += AT_A_TIME) {
+    const batch = slides.slice(first, first + AT_A_TIME);
+    Reveal.getSlidesElement().replaceChildren(...batch);
+    Reveal.sync();
+    for (const [index, slide] of batch.entries()) {
+      Reveal.slide(index, 0, -1);
+      while (Reveal.nextFragment());
+      await Promise.allSettled([...slide.querySelectorAll("img")].map((image) => image.decode()));
+      await (slide.offsetHeight && document.fonts.ready);
+      for (const fault of faultsOf(slide)) findings.push({ slide: first + index, ...fault });
+    }
+  }
+  return findings;
+};

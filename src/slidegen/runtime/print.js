@@ -1,0 +1,74 @@
+// Lays a deck out as pages. `slidegen export` loads this; a deck does not.
+import { fit } from "./deck/fit.js";
+
+const HANDOUT_WIDTH = 410;
+const make = (tag, className) => Object.assign(document.createElement(tag), { className });
+
+/** A copy of the slide for each of its steps, with what comes later hidden. */
+function byStep(slide) {
+  const indices = [...slide.querySelectorAll(".remark-slide-content .fragment")].map((step) =>
+    Number(step.dataset.fragmentIndex),
+  );
+  return [-1, ...new Set(indices)]
+    .sort((a, b) => a - b)
+    .map((reached, page) => {
+      const copy = slide.cloneNode(true);
+      for (const step of copy.querySelectorAll(".fragment"))
+        step.classList.toggle("not-yet", Number(step.dataset.fragmentIndex) > reached);
+      if (page) {
+        copy.removeAttribute("id");
+        // One bookmark for the slide is enough.
+        for (const heading of copy.querySelectorAll("h1, h2, h3, h4, h5, h6"))
+          heading.setAttribute("role", "none");
+      }
+      return copy;
+    });
+}
+
+function asHandout(slides, paper) {
+  const deck = document.querySelector(".deck");
+  document.head.append(
+    Object.assign(make("style", ""), { textContent: `@page{size:${paper};margin:12mm 13mm}` }),
+  );
+  deck.style.setProperty("--handout-scale", HANDOUT_WIDTH / slides[0].offsetWidth);
+  const rows = slides.map((slide) => {
+    const [row, frame, notes, lines] = ["handout-row", "slides", "handout-notes", "handout-lines"].map(
+      (name) => make("div", name),
+    );
+    lines.append(...Array.from({ length: 12 }, () => make("div", "")));
+    notes.append(...(slide.querySelector("aside.notes")?.childNodes ?? []), lines);
+    frame.append(slide);
+    row.append(frame, notes);
+    return row;
+  });
+  deck.className = "";
+  deck.replaceChildren(Object.assign(make("p", "handout-title"), { textContent: document.title }), ...rows);
+}
+
+window.slidegenCommand = async ({ steps, paper }) => {
+  document.body.classList.toggle("by-steps", steps);
+  let slides = [...document.querySelectorAll(".slides > section")];
+  // Fonts load when text that needs them is laid out, so lay everything out before waiting.
+  const fontsLoaded = () => document.body.offsetHeight && document.fonts.ready;
+  await fontsLoaded();
+  await Promise.allSettled([...document.images].map((image) => image.decode()));
+  slides.forEach(fit);
+  // A tagged PDF has no place for MathML, but it does for a description.
+  for (const formula of document.querySelectorAll(".katex")) {
+    formula.setAttribute("role", "img");
+    formula.setAttribute("aria-label", formula.querySelector("math").textContent);
+    formula.querySelector(".katex-mathml").remove();
+    formula.querySelector(".katex-html").removeAttribute("aria-hidden");
+  }
+  // The other files of the site are not beside the PDF.
+  for (const link of document.querySelectorAll("a[href]")) {
+    if (link.origin === location.origin && !link.getAttribute("href").startsWith("#"))
+      link.removeAttribute("href");
+  }
+  if (steps) {
+    slides = slides.flatMap(byStep);
+    document.querySelector(".slides").replaceChildren(...slides);
+  }
+  if (paper) asHandout(slides, paper);
+  await fontsLoaded();
+};
