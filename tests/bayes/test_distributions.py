@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
-from slidegen.bayes.data import Data
 from slidegen.bayes.families.beta import Beta
 from slidegen.bayes.families.gamma import Gamma
+from slidegen.bayes.families.lomax import Lomax
+from slidegen.bayes.families.negative_binomial import NegativeBinomial
 from slidegen.bayes.families.normal import Normal
-from slidegen.bayes.families.predictive import Lomax, NegativeBinomial
 from slidegen.bayes.models import MODELS
+from slidegen.bayes.priors.conjugate import Conjugate
 from slidegen.bayes.scenario import Scenario
 from slidegen.support.diagnostics import Problem
 
@@ -105,10 +106,10 @@ def test_order_and_batches_do_not_matter(data, name):
     one = {"poisson": st.integers(0, 30), "binomial": st.integers(0, 1)}.get(name, st.floats(0.1, 50))
     values = data.draw(st.lists(one, min_size=1, max_size=12))
     shuffled, cut = data.draw(st.permutations(values)), data.draw(st.integers(0, len(values)))
-    prior = model.family(2.5, 1.5)
-    first = Scenario(model, prior, Data.of(shuffled[:cut], 2))
-    second = Scenario(model, first.posterior, Data.of(shuffled[cut:], 2))
-    at_once = Scenario(model, prior, Data.of(values, 2))
+    prior, known = Conjugate(model.family(2.5, 1.5)), dict.fromkeys(model.known, 2)
+    first = Scenario(model, prior, model.observed(shuffled[:cut], known))
+    second = Scenario(model, first.belief_after, model.observed(shuffled[cut:], known))
+    at_once = Scenario(model, prior, model.observed(values, known))
     assert second.posterior.parameters == pytest.approx(at_once.posterior.parameters)
     if name != "binomial":  # whose evidence is that of the count, not of the sequence
         assert first.log_evidence + second.log_evidence == pytest.approx(at_once.log_evidence)

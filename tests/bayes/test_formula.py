@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 from slidegen.bayes.numeric.formula import Formula
-from slidegen.bayes.priors.density import Custom
+from slidegen.bayes.priors.density import FormulaDensity
 from slidegen.deck.html.tex import typeset
 from slidegen.support.diagnostics import Problem
 
@@ -16,7 +16,7 @@ INF = math.inf
 
 
 def density(text, low=0, high=1):
-    return Custom(Formula(text), low, high)
+    return FormulaDensity(Formula(text), low, high)
 
 
 def test_the_odd_prior():

@@ -1,14 +1,13 @@
 import itertools
-import math
 import random
 from dataclasses import replace
 
 import pytest
-from helpers import position, scenario
+from helpers import ROOT, position, scenario
 from playwright.sync_api import expect
 
 from slidegen.bayes.data import Data
-from slidegen.bayes.sliders import sliders_of
+from slidegen.bayes.priors.conjugate import Conjugate
 from slidegen.support.printing import as_range, as_text
 
 VAGUE = "{model: gamma-poisson, prior: {shape: 1.5, rate: 1}, data: {n: 5, mean: 2}}"
@@ -144,8 +143,28 @@ def positions(sliders, chance):
 def moved(start, values):
     parameters = [values[f"prior.{name}" if name == "mean" else name] for name in start.prior.parameters]
     total = values["y"] if "y" in values else values["n"] * values["mean"]
-    prior = start.model.family(*parameters) if parameters else start.belief
-    return replace(start, belief=prior, data=Data(values["n"], total, None, values.get("sigma", math.nan)))
+    prior = Conjugate(start.model.family(*parameters)) if parameters else start.belief
+    return replace(
+        start,
+        belief=prior,
+        data=Data(values["n"], total, None, {name: values[name] for name in start.model.known}),
+    )
+
+
+def with_modules(page):
+    """The sliders' own modules, which the bundle keeps to itself, as `modules`."""
+    folder = ROOT / "src/slidegen/runtime"
+    page.route(
+        "http://127.0.0.1/**",
+        lambda route: route.fulfill(
+            path=folder / route.request.url.split("/", 3)[3], headers={"Access-Control-Allow-Origin": "*"}
+        ),
+    )
+    page.evaluate("""async () => {
+      const load = (name) => import(`http://127.0.0.1/sliders/${name}.js`);
+      window.modules = { ...await load("scenario"), ...await load("numbers") };
+    }""")
+    return page
 
 
 IN_THE_BROWSER = """([values, points]) => {
@@ -156,7 +175,7 @@ IN_THE_BROWSER = """([values, points]) => {
     range.dispatchEvent(new Event("input", { bubbles: true }));
   }
   const chart = () => root.querySelector(".explore-chart").innerHTML;
-  const state = slidegen.update(JSON.parse(root.dataset.settings), values);
+  const state = modules.scenarioOf(JSON.parse(root.dataset.settings))(values);
   const found = {
     printed: Object.fromEntries([...root.querySelectorAll("output")].map((output) => [output.name, output.value])),
     numbers: [state.posterior.mean, state.posterior.sd, state.posterior.quantile(0.025), state.posterior.quantile(0.975)],
@@ -171,9 +190,9 @@ IN_THE_BROWSER = """([values, points]) => {
 
 @pytest.mark.parametrize("setting", SCENARIOS)
 def test_the_browser_agrees_with_python_over_every_range(course, view, setting):
-    page, start = view(deck(course, setting)), scenario(setting)
+    page, start = with_modules(view(deck(course, setting))), scenario(setting)
     exact = bool(start.prior.parameters)
-    for values in positions(sliders_of(start), random.Random(3)):
+    for values in positions(start.sliders, random.Random(3)):
         state = moved(start, values)
         curves = {
             role: getattr(state, role)
@@ -220,7 +239,7 @@ def test_numbers_print_as_in_python(course, view):
         for _ in range(2000)
     ]
     cases += [(value, 3) for value in (2.675, 999.5, 0.00009995, 1e21, 100.0, 0.0, 9.995, 1e-300)]
-    page = view(deck(course, VAGUE))
+    page = with_modules(view(deck(course, VAGUE)))
     assert page.evaluate(
-        "cases => cases.map(pair => slidegen.asText(...pair))", [list(case) for case in cases]
+        "cases => cases.map(pair => modules.asText(...pair))", [list(case) for case in cases]
     ) == [as_text(*case) for case in cases]

@@ -1,12 +1,11 @@
 """Observed data, as the models need it."""
 
 import math
-from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from slidegen.support.diagnostics import Problem
-from slidegen.support.printing import Parameter, Typed, location
+from slidegen.support.printing import Typed, location
 
 
 @dataclass(frozen=True)
@@ -14,13 +13,13 @@ class Data:
     n: int = 0
     sum: float = 0.0
     listed: Sequence[float] | None = ()  # None when only a summary was given
-    sigma: float = math.nan  # the known sd of one observation, in the Normal model
+    known: Mapping[str, float] = field(default_factory=dict)  # such as the Normal model's sigma
     stated_mean: float | None = None
     standard_error: float = math.inf  # of the mean, which prints as far as this needs
 
-    @classmethod
-    def of(cls, values: Sequence[float], sigma: float = math.nan) -> "Data":
-        return cls(len(values), Parameter(math.fsum(values)), array("d", values), sigma)
+    @property
+    def sigma(self) -> float:
+        return self.known.get("sigma", math.nan)
 
     @property
     def y(self) -> float:

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
 
@@ -54,6 +55,15 @@ def probability(name: str, value: Any, *, ends: bool = False) -> float:
     return found
 
 
+def whole_modes(peak: float, last: float = math.inf) -> float | str:
+    """For counts whose masses rise up to `peak`. If that is whole, two values tie."""
+    return (
+        f"{peak - 1:.0f} and {peak:.0f}"
+        if peak.is_integer() and 0 < peak <= last
+        else min(math.floor(peak), last)
+    )
+
+
 @dataclass(frozen=True)
 class Distribution(ABC):
     about: About = field(default=About(), kw_only=True, compare=False, repr=False)
@@ -66,11 +76,13 @@ class Distribution(ABC):
         @property
         def mean(self) -> float: ...
         @property
-        def sd(self) -> float: ...
-        @property
         def var(self) -> float: ...
         @property
         def support(self) -> tuple[float, float]: ...
+
+    @cached_property  # not a property, so that a family can have it as a field
+    def sd(self) -> float:
+        return math.sqrt(self.var)
 
     @property
     @abstractmethod
@@ -85,9 +97,9 @@ class Distribution(ABC):
     def below(self, x: Array) -> Array:
         """P(X <= x), for x in the support."""
 
-    @abstractmethod
     def inverse(self, p: Array) -> Array:
-        """Quantiles, for p strictly between 0 and 1."""
+        """Quantiles, for p strictly between 0 and 1. By search, unless the family has a formula."""
+        return np.vectorize(self._search, otypes=[float])(p)
 
     def above(self, x: Array) -> Array:
         """P(X > x). Families override this to keep the digits of a far tail."""
@@ -271,19 +283,6 @@ class Distribution(ABC):
         if np.ptp(chosen) >= len(chosen):
             raise Problem(f"the likeliest values of {self} are not one interval; use interval()")
         return float(chosen.min()), float(chosen.max())
-
-
-@dataclass(frozen=True)
-class FromVariance(Distribution):
-    """A distribution whose sd follows from its variance."""
-
-    @property
-    def sd(self) -> float:
-        return math.sqrt(self.var)
-
-    def inverse(self, p: Array) -> Array:
-        """By search on the cdf, for families with no formula."""
-        return np.vectorize(self._search, otypes=[float])(p)
 
     def _search(self, p: float) -> float:
         target = p * (1 - 1e-13) if self.discrete else p  # a cdf that is exactly p may round below it

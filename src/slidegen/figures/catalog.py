@@ -16,7 +16,7 @@ from slidegen.figures.marks import with_marks
 from slidegen.figures.spec import Curve, Figure, Panel, Range, Spec, at_most
 from slidegen.support import limits
 from slidegen.support.diagnostics import Problem, unknown
-from slidegen.support.printing import Typed, as_code, as_percent, as_range, as_text, parameter
+from slidegen.support.printing import Typed, as_percent, as_range, as_text, parameter
 
 _GRID_FAMILIES: dict[tuple[str, str], tuple[type[Gamma] | type[Beta] | type[Normal], str]] = {
     ("shape", "rate"): (Gamma, "λ"),
@@ -168,28 +168,16 @@ def parameter_grid(values: dict[str, Any], between: Range | None, digits: int) -
     )
 
 
-def _neighbour(prior: Gamma | Beta | Normal, shift: int, stretch: float) -> Distribution:
-    if (shift, stretch) == (0, 1):
-        return prior
-    low, high = prior.support
-    mean = prior.mean + shift * min(prior.sd, (prior.mean - low) / 3, (high - prior.mean) / 3)
-    sd = min(prior.sd * stretch, 0.95 * math.sqrt(mean * (1 - mean)) if isinstance(prior, Beta) else math.inf)
-    exact = prior.from_moments(mean, sd)
-    # The fewest digits that leave the curve where it belongs.
-    for digits in range(2, 12):
-        rounded = type(prior)(*(float(as_code(float(value), digits)) for value in exact.parameters.values()))
-        if abs(rounded.mean - mean) < 0.05 * min(sd, mean - low, high - mean):
-            break
-    return rounded
-
-
 def neighbours(scenario: Scenario, between: Range | None, digits: int) -> Figure:
-    """The prior in the middle; lower and higher means to its sides, less and more sure above and below."""
-    prior, between = scenario.prior, between or scenario.between
-    if not isinstance(prior, Gamma | Beta | Normal):  # a formula has no parameters to vary
+    prior, between, rows = scenario.prior, between or scenario.between, scenario.belief.neighbours()
+    if not rows:
         return with_marks(distributions([prior], digits, steps=False), shade=between)
-    rows = [[_neighbour(prior, shift, stretch) for shift in (-1, 0, 1)] for stretch in (1.5, 1, 1 / 1.5)]
-    return _grid(rows, _axis_label(prior), between, digits)
+    return _grid(
+        [[prior if item == prior else item for item in row] for row in rows],
+        _axis_label(prior),
+        between,
+        digits,
+    )
 
 
 def sequence(scenario: Scenario, digits: int, *, steps: bool) -> Figure:

@@ -7,7 +7,7 @@ from typing import Any
 from slidegen.bayes.distribution import Distribution
 from slidegen.figures.chart import Chart, Pin, Plot, Trace
 from slidegen.figures.spec import Curve, Panel, Range, Spec
-from slidegen.figures.window import is_unbounded, span, union, x_range, y_top
+from slidegen.figures.window import is_unbounded, span, window_of, y_top
 from slidegen.support.lazy import Array, np
 from slidegen.support.printing import as_percent, as_text
 
@@ -71,9 +71,7 @@ class _Sampler:
     def __init__(self, spec: Spec, style: dict[str, Any]) -> None:
         self.spec = spec
         self.style = style
-        self.window = spec.xlim or union(
-            [x_range(panel, small=len(spec.panels) > 1) for panel in spec.panels]
-        )
+        self.window = window_of(spec)
         self.count = 130 if len(spec.panels) == 1 else 70
 
     def label(self, curve: Curve, panel: Panel) -> str:

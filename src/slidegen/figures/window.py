@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from slidegen.bayes.distribution import Distribution
-from slidegen.figures.spec import Curve, Panel, Range
+from slidegen.figures.spec import Curve, Panel, Range, Spec
 
 _WIDEST = 20  # times the posterior's own width
 _TALLEST = 6  # times the posterior's own height
@@ -88,6 +88,10 @@ def x_range(panel: Panel, *, small: bool) -> Range:
         min(first, low) if low - first < width / 3 else low - width / 30,
         max(last, high) if last - high < width / 3 else high + width / 30,
     )
+
+
+def window_of(spec: Spec) -> Range:
+    return spec.xlim or union([x_range(panel, small=len(spec.panels) > 1) for panel in spec.panels])
 
 
 def y_top(curves: Sequence[Curve], peaks: Sequence[float]) -> float:

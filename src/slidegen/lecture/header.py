@@ -6,13 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from slidegen.lecture.privacy import class_names
-from slidegen.lecture.settings import FLAGS, Setting, read_yaml
+from slidegen.lecture.settings import FLAGS, Setting, Settings, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source, without_marks
 from slidegen.lecture.syntax import PROPERTIES
 from slidegen.support.diagnostics import Log, Place, Problem, did_you_mean
-
-Settings = dict[str, Setting]
 
 SIZES = {"16:9": (1210, 681), "4:3": (908, 681), "16:10": (1090, 681)}
 _OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*+(?:#.*+)?\n)*+(?:[\w.\"' -]+:|---|\.\.\.))")

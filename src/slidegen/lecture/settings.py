@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -39,6 +40,17 @@ class Setting:
 
     def problem(self, message: str) -> Problem:
         return Problem(message, self.place)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Point a problem that has no line at the key that it names, or else at this setting."""
+        try:
+            yield
+        except Problem as problem:
+            entries = self.value.values() if isinstance(self.value, dict) else ()
+            at_fault = next((entry for entry in entries if entry.name.lower() == problem.key.lower()), self)
+            problem.place = problem.place or at_fault.place
+            raise
 
     def _refuse_code(self) -> None:
         if self.tag:
@@ -78,6 +90,11 @@ class Setting:
         if isinstance(self.value, dict):
             raise self.problem(f"{self.name} must be a list, as in [1, 2]")
         return [] if self.value is None else self.value if isinstance(self.value, list) else [self]
+
+    def pair(self) -> tuple[float, float]:
+        if len(items := self.items()) != 2:
+            raise self.problem(f"{self.name} must be two numbers, as in [2, 4]")
+        return items[0].number(), items[1].number()
 
     def entries(self) -> "dict[str, Setting]":
         """A mapping whose keys are the author's own."""
@@ -119,6 +136,9 @@ class Setting:
         if re.fullmatch(r"-?[0-9]{1,18}", self.value):
             return int(self.value)
         return Typed(number, self.value if re.fullmatch(r"-?[0-9]+\.[0-9]+", self.value) else "")
+
+
+Settings = dict[str, Setting]
 
 
 class _Converter:

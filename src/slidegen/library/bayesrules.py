@@ -11,12 +11,13 @@ from slidegen.bayes.families.beta import Beta
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.normal import Normal
 from slidegen.bayes.models import MODELS
+from slidegen.bayes.models.base import Model
+from slidegen.bayes.priors.conjugate import Conjugate
 from slidegen.bayes.scenario import Scenario
 from slidegen.figures.spec import Figure
 from slidegen.library.table import Calls
 from slidegen.rlang.console import Frame
 from slidegen.rlang.vectors import numbers
-from slidegen.scenarios.reading import checked_summary, checked_values
 from slidegen.support.diagnostics import Problem
 from slidegen.support.printing import as_text
 
@@ -30,23 +31,31 @@ def _has_data(**given: Any) -> bool:
     return not missing
 
 
+def _observed(model: Model, values: list[float], **known: float) -> Data:
+    for reason in filter(None, map(model.objection, values)):
+        raise Problem(reason)
+    return model.observed(values, known)
+
+
 def _gamma_poisson(shape: float, rate: float, sum_y: Any, n: Any) -> Scenario:
-    data = checked_summary(_POISSON, n, "sum_y", sum_y) if _has_data(sum_y=sum_y, n=n) else Data()
-    return Scenario(_POISSON, Gamma(shape, rate), data)
+    data = _POISSON.summarised(n, "sum_y", sum_y, {}) if _has_data(sum_y=sum_y, n=n) else Data()
+    return Scenario(_POISSON, Conjugate(Gamma(shape, rate)), data)
 
 
 def _beta_binomial(alpha: float, beta: float, y: Any, n: Any, x: Any) -> Scenario:
     y = x if y is None else y
     return Scenario(
-        _BINOMIAL, Beta(alpha, beta), checked_summary(_BINOMIAL, n, "y", y) if _has_data(y=y, n=n) else Data()
+        _BINOMIAL,
+        Conjugate(Beta(alpha, beta)),
+        _BINOMIAL.summarised(n, "y", y, {}) if _has_data(y=y, n=n) else Data(),
     )
 
 
 def _normal_normal(mean: float, sd: float, sigma: Any, y_bar: Any, n: Any) -> Scenario:
     data = Data()
     if _has_data(sigma=sigma, y_bar=y_bar, n=n):
-        data = checked_summary(_NORMAL, n, "mean", y_bar, positive("sigma", sigma))
-    return Scenario(_NORMAL, Normal(mean, sd), data)
+        data = _NORMAL.summarised(n, "mean", y_bar, {"sigma": positive("sigma", sigma)})
+    return Scenario(_NORMAL, Conjugate(Normal(mean, sd)), data)
 
 
 def _moments(rows: list[Distribution]) -> dict[str, list[Any]]:
@@ -149,7 +158,7 @@ class _Package:
         window = (
             None if lambda_upper_bound is None else (0, positive("lambda_upper_bound", lambda_upper_bound))
         )
-        return self._likelihood("poisson", checked_values(_POISSON, numbers(y)), xlim=window)
+        return self._likelihood("poisson", _observed(_POISSON, numbers(y)), xlim=window)
 
     def plot_normal_likelihood(self, y: Any, sigma: Any = None) -> Figure:
         values = numbers(y)
@@ -157,7 +166,7 @@ class _Package:
             sigma = math.dist(values, [math.fsum(values) / len(values)] * len(values)) / math.sqrt(
                 len(values) - 1
             )
-        return self._likelihood("normal", checked_values(_NORMAL, values, positive("sigma", sigma)))
+        return self._likelihood("normal", _observed(_NORMAL, values, sigma=positive("sigma", sigma)))
 
     def summarize_gamma(self, shape: float, rate: float) -> Frame:
         return Frame(_moments([Gamma(shape, rate)]))

@@ -9,10 +9,10 @@ from markupsafe import Markup
 
 from slidegen.bayes.distribution import Distribution, number, probability
 from slidegen.bayes.families.beta import Beta
-from slidegen.bayes.families.classical import Binomial, Poisson
+from slidegen.bayes.families.binomial import Binomial
 from slidegen.bayes.families.normal import Normal
+from slidegen.bayes.families.poisson import Poisson
 from slidegen.bayes.scenario import Scenario
-from slidegen.bayes.sliders import sliders_of
 from slidegen.figures import catalog
 from slidegen.figures.anonymous import anonymous
 from slidegen.figures.labels import label_text
@@ -128,7 +128,7 @@ class Calls:
     def explore(self, scenario: Any, **options: Any) -> Widget:
         if options.get("anonymous"):
             raise Problem("sliders show the parameters, so they cannot be anonymous")
-        sliders_of(_scenario("explore", scenario))  # so that a fault is reported at this call
+        _ = _scenario("explore", scenario).sliders  # so that a fault is reported at this call
         return Widget(scenario, styled(self.plot(scenario), options))
 
     def table(self) -> dict[str, Callable[..., Any]]:

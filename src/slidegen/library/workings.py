@@ -3,11 +3,10 @@
 import re
 
 from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.priors.density import Custom
 from slidegen.bayes.scenario import Scenario
 from slidegen.library.results import Table
 from slidegen.support.diagnostics import Problem
-from slidegen.support.printing import as_percent, as_range, as_tex, as_text
+from slidegen.support.printing import as_percent, as_range, as_text
 
 
 def _cell(distribution: Distribution, name: str, digits: int) -> str:
@@ -34,19 +33,10 @@ def summary_table(rows: dict[str, Distribution], level: float, digits: int) -> T
 
 
 def derivation_tex(scenario: Scenario, digits: int, *, steps: bool) -> str:
-    model, data, prior = scenario.model, scenario.data, scenario.prior
-    if not data.n:
+    if not scenario.data.n:
         raise Problem("this scenario has no data yet, so there is no update to work through")
     symbol = scenario.symbol if re.fullmatch(r"\\?[A-Za-z]+", scenario.symbol) else f"{{{scenario.symbol}}}"
     rows = [rf"f({symbol} \mid y) &\propto f({symbol}) \cdot L({symbol} \mid y)"]
-    if isinstance(prior, Custom):
-        factor = f"f({symbol})" if prior.likelihoods else prior.formula.tex(symbol)
-        rows.append(rf"&\propto {factor} \cdot {model.kernel(data, symbol)}")
-        mean = as_tex(scenario.posterior.reported("mean"), digits)
-        rows.append(rf"E({symbol} \mid y) &= {mean} \quad \text{{by numerical integration}}")
-    else:
-        product, *gathered = model.working(prior, data, symbol)
-        rows += [rf"&\propto {product}", *(rf"&\propto {row}" for row in gathered)]
-        rows.append(rf"{symbol} \mid y &\sim {scenario.posterior.tex}")
+    rows += scenario.belief.working(scenario.model, scenario.data, symbol, digits)
     joint = " \\\\[0.3em]\n" + "--\n" * steps
     return "$$\\begin{aligned}\n" + joint.join(rows) + "\n\\end{aligned}$$"

@@ -7,9 +7,11 @@ from typing import Any
 
 from slidegen.bayes.distribution import Distribution, positive, probability
 from slidegen.bayes.families.beta import Beta
-from slidegen.bayes.families.classical import Binomial, Poisson, StudentT
+from slidegen.bayes.families.binomial import Binomial
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.normal import Normal
+from slidegen.bayes.families.poisson import Poisson
+from slidegen.bayes.families.student_t import StudentT
 from slidegen.bayes.numeric.search import boundary
 from slidegen.rlang.vectors import recycled, vector
 from slidegen.support.diagnostics import Problem

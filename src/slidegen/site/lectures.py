@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from slidegen.lecture.header import Header, Settings, known_settings, merged, read_header, split_header
-from slidegen.lecture.settings import Setting, read_yaml
+from slidegen.lecture.header import Header, known_settings, merged, read_header, split_header
+from slidegen.lecture.settings import Setting, Settings, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source
 from slidegen.support.diagnostics import Log, Place, Problem

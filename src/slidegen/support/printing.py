@@ -1,4 +1,4 @@
-"""How numbers print: in text, math, tables, figures and code. templates/numbers.js follows it for sliders.
+"""How numbers print: in text, math, tables, figures and code. The sliders' numbers.js follows it.
 
 A number has the lecture's significant digits, or more if its kind asks for more. The kinds are floats,
 so whatever computes with one gets its full value.

@@ -3,32 +3,47 @@
 import math
 from dataclasses import dataclass
 
-from slidegen.bayes.distribution import FromVariance, positive
+from slidegen.bayes.distribution import positive
+from slidegen.bayes.families.base import PriorFamily
 from slidegen.bayes.families.gamma import log_unit_gamma
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, special
 from slidegen.support.printing import as_text, in_full
 
 
+def powers(symbol: str, first: str, second: str) -> str:
+    return f"{symbol}^{{{first}}} (1 - {symbol})^{{{second}}}"
+
+
 @dataclass(frozen=True)
-class Beta(FromVariance):
+class Beta(PriorFamily):
     alpha: float
     beta: float
 
     family = "Beta"
     support = (0.0, 1.0)
+    letter = "π"
+    spellings = (("alpha", "beta"), ("shape1", "shape2"))
 
     def __post_init__(self) -> None:
         self._keep(alpha=positive("alpha", self.alpha), beta=positive("beta", self.beta))
 
     @classmethod
     def from_moments(cls, mean: float, sd: float) -> "Beta":
-        widest = math.sqrt(mean * (1 - mean))
+        widest = cls.widest_sd(mean)
         if sd >= widest:
             message = f"a Beta with mean {in_full(mean)} has an sd below {as_text(widest)}"
             raise Problem(f"{message}, so {in_full(sd)} cannot be reached", key="sd")
         total = (widest / sd) ** 2 - 1
         return cls(mean * total, (1 - mean) * total)
+
+    @classmethod
+    def widest_sd(cls, mean: float) -> float:
+        return math.sqrt(mean * (1 - mean))
+
+    @classmethod
+    def kernel(cls, symbol: str, *parameters: str) -> str:
+        return powers(symbol, *(f"{parameter} - 1" for parameter in parameters))
 
     @property
     def mean(self) -> float:

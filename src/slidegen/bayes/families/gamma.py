@@ -1,9 +1,11 @@
 """Gamma(shape a, rate b): density b^a x^(a-1) e^(-bx) / Γ(a) on x >= 0; mean a/b, variance a/b²."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from slidegen.bayes.distribution import FromVariance, positive
+from slidegen.bayes.distribution import positive
+from slidegen.bayes.families.base import PriorFamily
 from slidegen.support.lazy import Array, np, special
 from slidegen.support.printing import Parameter
 
@@ -20,12 +22,14 @@ def log_unit_gamma(shape: float, y: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Gamma(FromVariance):
+class Gamma(PriorFamily):
     shape: float
     rate: float
 
     family = "Gamma"
     support = (0.0, math.inf)
+    letter = "λ"
+    spellings = (("shape", "rate"), ("alpha", "beta"), ("shape", "scale"))
 
     def __post_init__(self) -> None:
         self._keep(shape=positive("shape", self.shape), rate=positive("rate", self.rate))
@@ -33,6 +37,16 @@ class Gamma(FromVariance):
     @classmethod
     def from_moments(cls, mean: float, sd: float) -> "Gamma":
         return cls((mean / sd) ** 2, mean / sd**2)
+
+    @classmethod
+    def spelt(cls, given: Mapping[str, float]) -> "Gamma":
+        shape, second = (positive(name, value) for name, value in given.items())
+        return cls(shape, 1 / second if "scale" in given else second)
+
+    @classmethod
+    def kernel(cls, symbol: str, *parameters: str) -> str:
+        shape, rate = parameters
+        return rf"{symbol}^{{{shape} - 1}} e^{{-{rate}\,{symbol}}}"
 
     @property
     def alpha(self) -> float:

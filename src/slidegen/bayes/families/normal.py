@@ -3,18 +3,30 @@
 import math
 from dataclasses import dataclass, field
 
-from slidegen.bayes.distribution import Distribution, number, positive
+from slidegen.bayes.distribution import number, positive
+from slidegen.bayes.families.base import PriorFamily, Quantile
 from slidegen.support.lazy import Array, special
 from slidegen.support.printing import parameter
 
 
+def signed(number: str) -> str:
+    """TeX for a number that follows an operator."""
+    return f"({number})" if number.startswith("-") else number
+
+
+def bell(symbol: str, centre: str, variance: str) -> str:
+    return rf"\exp\left(-\frac{{({symbol} - {signed(centre)})^2}}{{2 \cdot {variance}}}\right)"
+
+
 @dataclass(frozen=True)
-class Normal(Distribution):
+class Normal(PriorFamily):
     mean: float = field()
     sd: float = field()
 
     family = "Normal"
     support = (-math.inf, math.inf)
+    letter = "μ"
+    spellings = ()  # its parameters are its moments
 
     def __post_init__(self) -> None:
         # Not kept as parameters: on a slide these are summaries, and round like any other mean and sd.
@@ -24,6 +36,17 @@ class Normal(Distribution):
     @classmethod
     def from_moments(cls, mean: float, sd: float) -> "Normal":
         return cls(mean, sd)
+
+    @classmethod
+    def through(cls, lower: Quantile, upper: Quantile) -> tuple[float, float]:
+        z_low, z_high = (cls(0, 1).point(share) for share, _ in (lower, upper))
+        sd = (upper[1] - lower[1]) / (z_high - z_low)
+        return lower[1] - sd * z_low, sd
+
+    @classmethod
+    def kernel(cls, symbol: str, *parameters: str) -> str:
+        mean, sd = parameters
+        return bell(symbol, mean, f"{{{sd}}}^2")
 
     @property
     def parameters(self) -> dict[str, float]:

@@ -1,39 +1,102 @@
-"""What a model of the data must say about itself."""
+"""What a model of the data declares about itself, and all that follows from that."""
 
+import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from array import array
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from slidegen.bayes import sliders
 from slidegen.bayes.data import Data
-from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.families.beta import Beta
-from slidegen.bayes.families.gamma import Gamma
-from slidegen.bayes.families.normal import Normal
+from slidegen.bayes.distribution import Distribution, number
+from slidegen.bayes.families.base import PriorFamily
+from slidegen.support.algebra import Rule
+from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array
-from slidegen.support.printing import as_tex, in_full, parameter
+from slidegen.support.printing import Parameter, as_code, as_tex, in_full, parameter
 
-Family = type[Gamma] | type[Beta] | type[Normal]
+_MOST_OBSERVED = 1e12
 
 
 def tex(value: float) -> str:
     return as_tex(parameter(value))
 
 
-def term(value: float) -> str:
-    """A number that follows an operator."""
-    return f"({tex(value)})" if value < 0 else tex(value)
+def _whole(name: str, value: float) -> int:
+    if not 0 <= value <= _MOST_OBSERVED or value != int(value):
+        raise Problem(f"{name} must be a whole number from 0 to 1e12, not {in_full(value)}", key=name)
+    return int(value)
 
 
 @dataclass(frozen=True)
 class Model(ABC):
-    name: ClassVar[str]  # with a prior typed as a formula
+    """Its rules use the data (`n`, `sum`, what is `known`), the unknown `x` and an outcome `y`."""
+
+    name: ClassVar[str]  # with a prior of any kind
     conjugate_name: ClassVar[str]
-    family: ClassVar[Family]  # of the conjugate prior
     symbol: ClassVar[str]
-    statistic: ClassVar[str] = "mean"  # what the data slider beside n moves
-    outcomes: ClassVar[tuple[float, float]]  # the range of one observation
-    counts: ClassVar[bool] = False  # whether an observation is a whole number
+
+    # The data.
     observation: ClassVar[str]  # what one must be, for messages
+    outcomes: ClassVar[tuple[float, float]]  # the range of one
+    counts: ClassVar[bool] = False  # whether it is a whole number
+    totals: ClassVar[tuple[str, ...]] = ("sum", "mean")  # what may be given beside n
+    known: ClassVar[Mapping[str, str]] = {}  # further keys, and what each is
+    log_density: ClassVar[Rule]
+    mean: ClassVar[Rule]
+    variance: ClassVar[Rule]
+
+    # The parameters of the scaled likelihood, and of the posterior from those of the prior.
+    family: ClassVar[type[PriorFamily]]
+    scaled_likelihood: ClassVar[dict[str, Rule]]
+    update: ClassVar[dict[str, Rule]]
+
+    sum_of_sliders: ClassVar[Rule] = Rule("n * mean")
+
+    @abstractmethod
+    def log_likelihood_area(self, data: Data) -> float:
+        """The log of what the scaled likelihood was divided by."""
+
+    @abstractmethod
+    def predictive(self, posterior: Any, data: Data) -> Distribution:
+        """One new observation, for a posterior of the conjugate family."""
+
+    @abstractmethod
+    def tails(self, y: float, x: Array, data: Data) -> tuple[Array, Array]:
+        """P(Y <= y) and P(Y > y), each with the digits of a far tail."""
+
+    @abstractmethod
+    def kernel(self, data: Data, symbol: str) -> str:
+        """The likelihood in TeX, without its constant."""
+
+    def gathered(self, prior: Distribution, data: Data, symbol: str) -> str:
+        """In TeX, prior times likelihood on its way to the posterior's kernel."""
+        names = self.names(data) | prior.parameters
+        return self.family.kernel(symbol, *(f"({rule.tex(names)})" for rule in self.update.values()))
+
+    def sliders(self, prior: Distribution, data: Data) -> list[sliders.Slider]:
+        typical = min(self.mean({"x": prior.median or prior.mean}), 1e6)
+        mean = data.mean if data.n else float(as_code(float(typical), 2))
+        statistic = (
+            sliders.from_zero("mean", mean) if self.counts else sliders.positive("mean", "Data", mean, 10)
+        )
+        return [*sliders.of_parameters(prior), sliders.sample_size(data.n), statistic]
+
+    @property
+    def yes_or_no(self) -> bool:
+        return self.outcomes == (0, 1)
+
+    def names(self, data: Data) -> dict[str, float]:
+        if name := min(self.known.keys() - data.known.keys(), default=None):
+            raise Problem(f"the data needs {name}, {self.known[name]}: {{values: [...], {name}: 5}}")
+        return {"n": data.n, "sum": data.sum, **data.known}
+
+    def likelihood(self, data: Data) -> PriorFamily:
+        return self.family.of(*(rule(self.names(data)) for rule in self.scaled_likelihood.values()))
+
+    def posterior(self, prior: Distribution, data: Data) -> PriorFamily:
+        return self.family.of(*(rule(self.names(data) | prior.parameters) for rule in self.update.values()))
 
     def objection(self, value: float) -> str:
         """Why this cannot have been observed, or nothing."""
@@ -43,42 +106,50 @@ class Model(ABC):
             return ""
         return f"an observation must be {self.observation}, not {in_full(value)}"
 
+    def completed(self, data: Data) -> Data:
+        """With the standard error of its mean. A model may refuse here what it cannot have observed."""
+        return replace(data, standard_error=self.standard_error(data)) if data.n else data
+
     def standard_error(self, data: Data) -> float:
-        """Of the sample mean."""
-        return self.likelihood(data).sd
+        x = self.likelihood(data).mean
+        return math.sqrt(self.variance(self.names(data) | {"x": x}) / data.n)
 
-    @abstractmethod
-    def likelihood(self, data: Data) -> Distribution:
-        """The likelihood scaled to area 1."""
+    def observed(self, values: Sequence[float], known: Mapping[str, float]) -> Data:
+        """From observations to which there is no `objection`."""
+        return self.completed(Data(len(values), Parameter(math.fsum(values)), array("d", values), known))
 
-    @abstractmethod
-    def log_likelihood_area(self, data: Data) -> float:
-        """The log of what the likelihood was divided by."""
+    def summarised(self, n: float, key: str, value: float, known: Mapping[str, float]) -> Data:
+        """From `n` and the mean, or by any other `key` the sum."""
+        count, value = _whole("n", number("n", n)), number(key, value)
+        mean, total = (value, value * count) if key == "mean" else (None, value)
+        if self.counts and math.isclose(total, round(total), rel_tol=1e-12):
+            total = round(total)
+        # A mean may have been rounded; a sum of counts may not.
+        if self.counts and (mean is None or self.yes_or_no):
+            _whole(key if mean is None else "n times mean", total)
+        low, high = self.outcomes
+        if value < low:
+            raise Problem(f"{key} cannot be negative: an observation is {self.observation}", key=key)
+        if total > high * count or (total and not count):
+            raise Problem(f"{key} is {in_full(value)}, which n = {count} cannot give", key=key)
+        return self.completed(Data(count, parameter(total), None if count else (), known, mean))
 
-    @abstractmethod
-    def update(self, prior: Any, data: Data) -> Distribution:
-        """The posterior, for a prior of the conjugate family."""
+    def for_browser(self) -> dict[str, Any]:
+        def scripted(rules: dict[str, Rule]) -> dict[str, str]:
+            return {name: rule.javascript for name, rule in rules.items()}
 
-    @abstractmethod
-    def predictive(self, posterior: Any, data: Data) -> Distribution:
-        """One new observation, for a posterior of the conjugate family."""
-
-    @abstractmethod
-    def observe_below(self, y: float, parameter: Array, data: Data) -> Array:
-        """P(Y <= y) for each value of the parameter."""
-
-    @abstractmethod
-    def observe_above(self, y: float, parameter: Array, data: Data) -> Array:
-        """P(Y > y), with the digits of a far tail."""
-
-    @abstractmethod
-    def observe_moments(self, posterior: Any, data: Data) -> tuple[float, float]:
-        """Mean and variance of one new observation, for a posterior from a formula."""
-
-    @abstractmethod
-    def kernel(self, data: Data, symbol: str) -> str:
-        """The likelihood in TeX, without its constant."""
-
-    @abstractmethod
-    def working(self, prior: Any, data: Data, symbol: str) -> list[str]:
-        """In TeX: prior times likelihood, then that product gathered into the posterior's kernel."""
+        return {
+            "family": self.family.family,
+            "outcomes": [end if math.isfinite(end) else None for end in self.outcomes],
+            "counts": self.counts,
+            "likelihood": scripted(self.scaled_likelihood),
+            "update": scripted(self.update),
+            "rules": scripted(
+                {
+                    "sum": self.sum_of_sliders,
+                    "logDensity": self.log_density,
+                    "mean": self.mean,
+                    "variance": self.variance,
+                }
+            ),
+        }

@@ -15,6 +15,7 @@ from slidegen.bayes.families.beta import Beta
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.normal import Normal
 from slidegen.support import limits
+from slidegen.support.algebra import typeset
 from slidegen.support.diagnostics import Problem, did_you_mean, unknown
 from slidegen.support.expression import (
     Call,
@@ -26,7 +27,7 @@ from slidegen.support.expression import (
     parse,
 )
 from slidegen.support.lazy import Array, np, special
-from slidegen.support.printing import Typed, as_tex
+from slidegen.support.printing import as_tex
 
 
 class Logged(NamedTuple):
@@ -134,18 +135,6 @@ _OPERATIONS: dict[tuple[str, int], Callable[..., Logged]] = {
     ("dnorm", 3): _density(Normal),
 }
 _CONSTANTS = {"e": math.e, "pi": math.pi}
-_TEX = {
-    "(": r"\left({}\right)",
-    "*": r"{} \cdot {}",
-    "/": r"\frac{{{}}}{{{}}}",
-    "^": "{{{}}}^{{{}}}",
-    "<=": r"{} \le {}",
-    ">=": r"{} \ge {}",
-    "sqrt": r"\sqrt{{{}}}",
-    "abs": r"\left|{}\right|",
-    "gamma": r"\Gamma\left({}\right)",
-}
-_GROUPING = {("/", 0), ("/", 1), ("^", 1)}
 
 
 def _walk(node: Expression) -> Iterator[Expression]:
@@ -170,29 +159,6 @@ def _check(node: Expression, variable: str) -> None:
         if (node.function, len(node.arguments)) not in _OPERATIONS or any(n for n, _ in node.arguments):
             wanted = counts[node.function]
             raise Problem(f"{node.function}() takes {wanted} argument(s) here, without names", key="pdf")
-
-
-def _tex(node: Expression, symbol: str, unknown: str) -> str:
-    if isinstance(node, Constant):
-        return as_tex(Typed(float(node.value)))
-    if isinstance(node, Name):
-        if node.name in ("x", unknown):
-            return symbol
-        letter = {"pi": r"\pi"}.get(node.name, node.name)
-        return as_tex(_CONSTANTS[node.name], 6) if letter == symbol else letter  # one letter, one meaning
-    # A fraction bar or an exponent groups by itself.
-    bare = [
-        item.operands[0]
-        if isinstance(item, Call) and item.function == "(" and (node.function, index) in _GROUPING
-        else item
-        for index, item in enumerate(node.operands)
-    ]
-    parts = [_tex(item, symbol, unknown) for item in bare]
-    if node.function in _TEX:
-        return _TEX[node.function].format(*parts)
-    if node.function.isalpha():
-        return rf"\operatorname{{{node.function}}}\left({', '.join(parts)}\right)"
-    return node.function.join(parts) if len(parts) == 2 else node.function + parts[0]
 
 
 @dataclass(frozen=True)
@@ -231,7 +197,16 @@ class Formula:
             and not self.tree.function.isalpha()
             and self.tree.function not in "*/^("
         )
-        return _tex(Call("(", (("", self.tree),)) if is_sum else self.tree, symbol, self._unknown)
+
+        def spelt(node: Expression) -> str | None:
+            if not isinstance(node, Name):
+                return None
+            if node.name in ("x", self._unknown):
+                return symbol
+            letter = {"pi": r"\pi"}.get(node.name, node.name)
+            return as_tex(_CONSTANTS[node.name], 6) if letter == symbol else letter  # one letter, one meaning
+
+        return typeset(Call("(", (("", self.tree),)) if is_sum else self.tree, spelt)
 
     def __call__(self, x: Array) -> Logged:
         variable = Logged(x, np.log(np.abs(x)))

@@ -26,7 +26,7 @@ class NoArea(Problem):
 
 @dataclass(frozen=True)
 class Stretch:
-    """A change of variable from t, on the whole line, to x in the support. templates/models.js has it too."""
+    """A change of variable from t, on the whole line, to x in the support. The sliders have it too."""
 
     low: float
     high: float
@@ -83,7 +83,7 @@ def _gauss_legendre() -> tuple[Array, Array]:
     return (nodes + 1) / 2, weights / 2
 
 
-class Table:
+class Integral:
     """The integral of exp(log_density) over a support, panel by panel. Call it with numpy's warnings off."""
 
     def __init__(

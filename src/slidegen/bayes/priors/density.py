@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from slidegen.bayes.distribution import Distribution, FromVariance, number
+from slidegen.bayes.distribution import Distribution, number
 from slidegen.bayes.numeric.formula import Formula
-from slidegen.bayes.numeric.quadrature import NoArea, Stretch, Table
+from slidegen.bayes.numeric.quadrature import Integral, NoArea, Stretch
 from slidegen.bayes.numeric.search import boundary, summit
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, np
@@ -16,7 +16,7 @@ from slidegen.support.printing import as_text
 
 
 @dataclass(frozen=True)
-class Custom(FromVariance):
+class FormulaDensity(Distribution):
     """Proportional to the formula times each of `likelihoods`, from `low` to `high`."""
 
     formula: Formula
@@ -30,7 +30,7 @@ class Custom(FromVariance):
         if not number("support", self.low, infinite=True) < number("support", self.high, infinite=True):
             raise Problem("support must be [low, high], with low below high", key="support")
 
-    def times(self, likelihood: Distribution) -> "Custom":
+    def times(self, likelihood: Distribution) -> "FormulaDensity":
         return replace(self, likelihoods=(*self.likelihoods, likelihood))
 
     @property
@@ -53,7 +53,7 @@ class Custom(FromVariance):
         return rf"f({symbol}) \propto {self.formula.tex(symbol)}"
 
     @property
-    def table(self) -> Table:
+    def integral(self) -> Integral:
         return _integrate(self)
 
     def log_kernel(self, x: Array) -> Array:
@@ -65,7 +65,7 @@ class Custom(FromVariance):
     @property
     @remembered
     def log_area(self) -> float:
-        return self.table.log_area
+        return self.integral.log_area
 
     @property
     def area(self) -> float:
@@ -79,7 +79,7 @@ class Custom(FromVariance):
     @remembered
     def mean(self) -> float:
         with np.errstate(all="ignore"):
-            mean = self.point(0.5) + self.table.moment(1, self.point(0.5))
+            mean = self.point(0.5) + self.integral.moment(1, self.point(0.5))
         if math.isnan(mean):
             raise Problem("this distribution has no mean: both of its tails are too heavy")
         return 0.0 if abs(mean) < 1e-10 * self.middle_half else mean
@@ -88,7 +88,7 @@ class Custom(FromVariance):
     @remembered
     def var(self) -> float:
         with np.errstate(all="ignore"):
-            return self.table.moment(2, self.mean) if math.isfinite(self.mean) else math.inf
+            return self.integral.moment(2, self.mean) if math.isfinite(self.mean) else math.inf
 
     def log_average(self, log_factor: Callable[[Array], Array], low: float, high: float) -> float:
         """The log of the integral of this density times a factor, from `low` to `high`."""
@@ -97,18 +97,26 @@ class Custom(FromVariance):
             return -math.inf
         with np.errstate(all="ignore"):
             try:
-                part = Table(lambda x: self.log_kernel(x) + log_factor(x), stretch, self.table.landmarks)
+                part = Integral(
+                    lambda x: self.log_kernel(x) + log_factor(x), stretch, self.integral.landmarks
+                )
             except NoArea:
                 return -math.inf
         return part.log_area - self.log_area
 
-    @remembered
-    def reciprocal_moment(self, power: int) -> float:
-        """E[X^-power], for a positive X."""
-        try:
-            return math.exp(self.log_average(lambda x: -power * np.log(x), *self.support))
-        except Problem:
-            return math.inf
+    def average(self, function: Callable[[Array], Array]) -> float:
+        """The function's expectation: infinite if one sign of it diverges, and nan if both do."""
+
+        def part(sign: int) -> float:
+            try:
+                return math.exp(
+                    self.log_average(lambda x: np.log(np.maximum(sign * function(x), 0)), *self.support)
+                )
+            except Problem:
+                return math.inf
+
+        above, below = part(1), part(-1)
+        return 0.0 if math.isclose(above, below, rel_tol=1e-10) and above < math.inf else above - below
 
     def mass(self, low: float, high: float) -> float:
         found = super().mass(low, high)
@@ -126,9 +134,9 @@ class Custom(FromVariance):
     @remembered
     def mode(self) -> float | str:
         with np.errstate(all="ignore"):
-            x = np.unique(self.table.stretch.x(self.table.edges))
+            x = np.unique(self.integral.stretch.x(self.integral.edges))
             heights = self.log_kernel(x)
-            ends = zip(self.support, self.table.tails, strict=True)
+            ends = zip(self.support, self.integral.tails, strict=True)
             unbounded = [end for end, tail in ends if math.isfinite(end) and tail.decay < 1 - 1e-4]
             level = x[heights >= heights.max() - 1e-13]
             if not unbounded and np.ptp(level) > 0.01 * self.middle_half:
@@ -167,17 +175,17 @@ class Custom(FromVariance):
 
     def log_density(self, x: Array) -> Array:
         # At an end of the support the formula may be 0/0; its limit is what is meant.
-        inner = self.table.stretch.x(np.array(self.table.stretch.reach()))
+        inner = self.integral.stretch.x(np.array(self.integral.stretch.reach()))
         x = np.where(np.isnan(self.formula(x).log), np.clip(x, *inner), x)
-        return self.log_kernel(x) - self.table.log_area
+        return self.log_kernel(x) - self.integral.log_area
 
     def below(self, x: Array) -> Array:
         with np.errstate(all="ignore"):
-            return self.table.share_below(self.table.stretch.t(np.asarray(x, dtype=float)))
+            return self.integral.share_below(self.integral.stretch.t(np.asarray(x, dtype=float)))
 
     def inverse(self, p: Array) -> Array:
         with np.errstate(all="ignore"):
-            x = self.table.stretch.x(self.table.t_of_share(np.asarray(p, dtype=float)))
+            x = self.integral.stretch.x(self.integral.t_of_share(np.asarray(p, dtype=float)))
         return np.where((np.abs(x) < 1e-12) & (self.low < 0 < self.high), np.round(x, 13), x)
 
 
@@ -195,7 +203,7 @@ def _check_formula(formula: Formula, stretch: Stretch, t: Array) -> None:
 
 
 @lru_cache(maxsize=64)
-def _integrate(density: Custom) -> Table:
+def _integrate(density: FormulaDensity) -> Integral:
     stretch = Stretch(density.low, density.high)
     landmarks = density.formula.landmarks
     for likelihood in density.likelihoods[-3:]:
@@ -205,4 +213,4 @@ def _integrate(density: Custom) -> Table:
             grid = np.concatenate([np.arange(-140, 140, 0.25), np.arange(-12, 12, 0.004)])
             marks = stretch.t(np.array(landmarks))[:, None] + np.linspace(-2e-3, 2e-3, 41)
             _check_formula(density.formula, stretch, np.unique(np.append(grid, marks)))
-        return Table(density.log_kernel, stretch, landmarks)
+        return Integral(density.log_kernel, stretch, landmarks)

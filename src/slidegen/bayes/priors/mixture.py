@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from slidegen.bayes.data import Data
-from slidegen.bayes.distribution import FromVariance
-from slidegen.bayes.models import Model
+from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.models.base import Model
 from slidegen.bayes.numeric.search import summit
-from slidegen.bayes.priors.density import Custom
+from slidegen.bayes.priors.density import FormulaDensity
+from slidegen.support.algebra import Rule
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, np, special
 from slidegen.support.memo import remembered
@@ -16,12 +17,12 @@ from slidegen.support.printing import as_text
 
 
 @dataclass(frozen=True)
-class Mixture(FromVariance):
+class Mixture(Distribution):
     """The model's distribution for one observation, averaged over the posterior."""
 
     model: Model
-    posterior: Custom
-    noise: Data  # no observations, only sigma
+    posterior: FormulaDensity
+    noise: Data  # no observations, only what is known about them
 
     family = "predictive"
 
@@ -44,13 +45,27 @@ class Mixture(FromVariance):
     def tex(self) -> str:
         return rf"\text{{{self}}}"
 
-    @property
-    def mean(self) -> float:
-        return self.model.observe_moments(self.posterior, self.noise)[0]
+    def _given(self, rule: Rule, x: Array, y: float = math.nan) -> Array:
+        return rule(self.model.names(self.noise) | {"x": x, "y": y})
 
     @property
+    @remembered
+    def mean(self) -> float:
+        centre = self._given(self.model.mean, self.posterior.point(0.5))
+        mean: float = centre + self.posterior.average(lambda x: self._given(self.model.mean, x) - centre)
+        if math.isnan(mean):
+            raise Problem("this distribution has no mean: both of its tails are too heavy")
+        return mean
+
+    @property
+    @remembered
     def var(self) -> float:
-        return self.model.observe_moments(self.posterior, self.noise)[1]
+        if math.isinf(mean := self.mean):
+            return math.inf
+        model = self.model
+        return self.posterior.average(
+            lambda x: self._given(model.variance, x) + (self._given(model.mean, x) - mean) ** 2
+        )
 
     @property
     @remembered
@@ -70,7 +85,7 @@ class Mixture(FromVariance):
     @cached_property
     def _weighted_parameters(self) -> tuple[Array, Array]:
         # Extra panels keep the sum right when one observation is much sharper than the posterior.
-        table = self.posterior.table
+        table = self.posterior.integral
         with np.errstate(all="ignore"):
             extra = table.t_of_share(special.ndtr(np.linspace(-7, 7, 600)))
             edges = np.unique(np.append(table.edges, np.clip(extra, table.edges[0], table.edges[-1])))
@@ -83,19 +98,13 @@ class Mixture(FromVariance):
         parameters, weights = self._weighted_parameters
 
         def log_height(y: float) -> float:
-            one = Data.of([y], self.noise.sigma)
-            try:
-                likelihood = self.model.likelihood(one)
-            except Problem:  # a wait of exactly 0, whose likelihood is the rate itself
-                return math.log(self.posterior.mean)
-            mean = weights @ np.exp(likelihood.log_density(parameters))
-            return float(np.log(mean)) + self.model.log_likelihood_area(one)
+            return float(np.log(weights @ np.exp(self._given(self.model.log_density, parameters, y))))
 
         return np.vectorize(log_height, otypes=[float])(x)
 
     def below(self, x: Array) -> Array:
         parameters, weights = self._weighted_parameters
-        return min(float(weights @ self.model.observe_below(x, parameters, self.noise)), 1.0)
+        return min(float(weights @ self.model.tails(x, parameters, self.noise)[0]), 1.0)
 
     def mass(self, low: float, high: float) -> float:
         found = super().mass(low, high)
@@ -106,8 +115,9 @@ class Mixture(FromVariance):
             low, high = math.ceil(low) - 1, math.floor(high) if math.isfinite(high) else high
 
         def log_chance(parameter: Array) -> Array:
-            before, until = (self.model.observe_below(y, parameter, self.noise) for y in (low, high))
-            after, beyond = (self.model.observe_above(y, parameter, self.noise) for y in (low, high))
+            (before, after), (until, beyond) = (
+                self.model.tails(y, parameter, self.noise) for y in (low, high)
+            )
             return np.log(np.maximum(np.where(before < 0.5, until - before, after - beyond), 0))
 
         # A far tail comes from parameters that are themselves far out, where the sum above has few points.

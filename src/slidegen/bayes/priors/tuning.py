@@ -3,17 +3,15 @@
 import math
 from collections.abc import Mapping
 
-from slidegen.bayes.distribution import Distribution, number, positive, probability
-from slidegen.bayes.families.beta import Beta
-from slidegen.bayes.families.gamma import Gamma
-from slidegen.bayes.families.normal import Normal
-from slidegen.bayes.models.base import Family
+from slidegen.bayes.distribution import number, positive, probability
+from slidegen.bayes.families.base import PriorFamily
 from slidegen.bayes.numeric.search import boundary, summit
 from slidegen.support.diagnostics import Problem
 from slidegen.support.memo import remembered
 from slidegen.support.printing import as_percent, in_full
 
 Pair = tuple[float, float]
+Family = type[PriorFamily]
 
 
 def _check_inside(family: Family, key: str, value: float) -> None:
@@ -23,12 +21,12 @@ def _check_inside(family: Family, key: str, value: float) -> None:
         raise Problem(f"{key} of a {family.family} must be {allowed}, not {in_full(value)}", key=key)
 
 
-def from_sd(family: Family, mean: float, sd: float) -> Distribution:
+def from_sd(family: Family, mean: float, sd: float) -> PriorFamily:
     _check_inside(family, "mean", mean)
     return family.from_moments(mean, positive("sd", sd))
 
 
-def from_range(family: Family, mean: float, between: Pair, mass: float) -> Distribution:
+def from_range(family: Family, mean: float, between: Pair, mass: float) -> PriorFamily:
     """Where several priors fit, the most concentrated: the others pile up at an end of the support."""
     _check_inside(family, "mean", mean)
     if not between[0] < between[1]:
@@ -43,7 +41,7 @@ def _sd_for_range(family: Family, mean: float, between: Pair, mass: float) -> fl
 
     gaps = [abs(end - mean) for end in (*between, *family.support) if 0 < abs(end - mean) < math.inf] or [1]
     first = math.log(min(gaps)) - 9
-    last = math.log(mean * (1 - mean)) / 2 - 1e-7 if family is Beta else math.log(max(gaps)) + 12
+    last = min(math.log(family.widest_sd(mean)) - 1e-7, math.log(max(gaps)) + 12)
     grid = [first + (last - first) * step / 800 for step in range(801)]
     masses = [inside(log_sd) for log_sd in grid]
     # A target just short of a peak or trough is crossed between two grid points.
@@ -65,7 +63,7 @@ def _sd_for_range(family: Family, mean: float, between: Pair, mass: float) -> fl
     )
 
 
-def from_quantiles(family: Family, quantiles: Mapping[float, float]) -> Distribution:
+def from_quantiles(family: Family, quantiles: Mapping[float, float]) -> PriorFamily:
     if len(quantiles) != 2:
         raise Problem("give exactly two quantiles, as in {0.1: 2, 0.9: 4}", key="quantiles")
     for share, value in quantiles.items():
@@ -74,7 +72,7 @@ def from_quantiles(family: Family, quantiles: Mapping[float, float]) -> Distribu
     lower, upper = sorted(quantiles.items())
     if lower[1] >= upper[1]:
         raise Problem(f"the {upper[0]:g} quantile must be above the {lower[0]:g} quantile", key="quantiles")
-    found = family(*_parameters_for_quantiles(family, lower, upper))
+    found = family.of(*_parameters_for_quantiles(family, lower, upper))
     if any(abs(found.mass_below(value) - share) > 1e-6 for share, value in (lower, upper)):
         message = f"these quantiles need a {family.family} with parameters beyond 1e-8 to 1e13"
         raise Problem(message, key="quantiles")
@@ -83,21 +81,4 @@ def from_quantiles(family: Family, quantiles: Mapping[float, float]) -> Distribu
 
 @remembered
 def _parameters_for_quantiles(family: Family, lower: Pair, upper: Pair) -> Pair:
-    (p_low, x_low), (p_high, x_high) = lower, upper
-    if family is Normal:
-        z_low, z_high = Normal(0, 1).point(p_low), Normal(0, 1).point(p_high)
-        sd = (x_high - x_low) / (z_high - z_low)
-        return x_low - sd * z_low, sd
-
-    def through_lower(log_first: float) -> Pair:
-        """Given the first parameter, the second that gets the lower quantile right."""
-        first = math.exp(log_first)
-        if family is Gamma:
-            return first, max(Gamma(first, 1).point(p_low) / x_low, 1e-100)
-        return first, math.exp(
-            boundary(lambda at: Beta(first, math.exp(at)).mass_below(x_low) < p_low, -40, 40)
-        )
-
-    return through_lower(
-        boundary(lambda at: family(*through_lower(at)).mass_below(x_high) < p_high, -18.5, 30)
-    )
+    return family.through(lower, upper)

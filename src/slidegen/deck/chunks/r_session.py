@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from slidegen.bayes.distribution import Distribution
 from slidegen.deck.chunks.split import Chunk
 from slidegen.figures.labels import symbol_text
 from slidegen.figures.spec import Figure
+from slidegen.library import public
 from slidegen.library.table import styled
 from slidegen.rlang.evaluator import Evaluator, NeedsR, function_name
 from slidegen.rlang.vectors import elements, single
@@ -64,11 +64,8 @@ class RSession:
         if isinstance(value, Diagnostic):
             raise Problem(value.message, value.place)
         for part in rest:
-            if isinstance(value, dict):
-                value = value[part]
-            elif isinstance(value, Distribution) and part in ("mean", "mode"):
-                value = value.reported(part)
-            elif part.startswith("_") or callable(value := getattr(value, part, callable)):
+            value = value[part] if isinstance(value, dict) else public.attribute(value, part)
+            if callable(value):
                 raise LookupError(name)
         return value
 

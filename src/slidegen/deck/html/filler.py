@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
-from slidegen.bayes import sliders
 from slidegen.deck.html import tex
 from slidegen.deck.html.highlight import code_block
 from slidegen.deck.html.steps import numbered
 from slidegen.deck.values import PLACEHOLDER, Values
 from slidegen.figures.labels import INLINE_MATH, symbol_text, without_tex
 from slidegen.figures.spec import NARROW, WIDE, Figure, Spec
+from slidegen.figures.window import window_of
 from slidegen.lecture.nodes import Code, Math
 from slidegen.library.results import Table, Tex, Widget
 from slidegen.rlang.console import Frame, printed
@@ -95,13 +95,22 @@ class Leaves:
     def _widget(self, widget: Widget, place: Place, clicks: int, share: float) -> str:
         self.widgets += 1
         spec = widget.figure.spec
-        settings: dict[str, Any] = {"digits": spec.digits, "xlim": spec.xlim}
+        settings: dict[str, Any] = {
+            "digits": spec.digits,
+            "window": window_of(spec),
+            "fixed": bool(spec.xlim),
+        }
         settings |= {"xlabel": without_tex(spec.xlabel), "title": without_tex(spec.title)}
         return self.widget_template(
             scenario=widget.scenario,
             figure=self._figure(widget.figure, place, clicks, share),
-            sliders=sliders.sliders_of(widget.scenario),
-            settings=json.dumps(sliders.configuration(widget.scenario) | settings, separators=(",", ":")),
+            sliders=widget.scenario.sliders,
+            settings=json.dumps(
+                {"model": widget.scenario.model.for_browser()}
+                | widget.scenario.belief.for_browser()
+                | settings,
+                separators=(",", ":"),
+            ),
             narrow=share < 0.8,
         )
 

@@ -11,7 +11,6 @@ from jinja2.compiler import CodeGenerator, Frame
 from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
-from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.scenario import Scenario
 from slidegen.deck.jinja import delimiters
 from slidegen.deck.jinja.captured import capture, refuse_changed_figures, source_of
@@ -19,7 +18,6 @@ from slidegen.deck.jinja.filters import lecture_filters
 from slidegen.deck.jinja.sandbox import Sandbox, TooMuch
 from slidegen.deck.values import ORIGIN, Joined, Values
 from slidegen.lecture.source import Source, without_marks
-from slidegen.library.results import Tex
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem, did_you_mean
 from slidegen.support.files import Missing, Reader, decode
@@ -223,17 +221,7 @@ class _Environment(Sandbox):
         return self.scenarios[value] if isinstance(value, _ScenarioName) else value
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        obj = obj if hasattr(str, attribute) else self.meant(obj)
-        if isinstance(obj, Scenario) and attribute == "symbol":
-            return Tex(obj.symbol)
-        if isinstance(obj, Distribution) and attribute in ("mean", "mode"):
-            return obj.reported(attribute)
-        return super().getattr(obj, attribute)
-
-    def getitem(self, obj: Any, argument: Any) -> Any:
-        if isinstance(obj, Distribution) and isinstance(argument, str):
-            return self.getattr(obj, argument)
-        return super().getitem(obj, argument)
+        return super().getattr(obj if hasattr(str, attribute) else self.meant(obj), attribute)
 
     def show(self, file: str, line: int, compute: Callable[[], Any]) -> str:
         place = self.here = Place(file, line)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import is_dataclass
 from functools import wraps
 from typing import Any
 
@@ -10,6 +9,7 @@ from jinja2 import StrictUndefined, Undefined
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from slidegen.library import public
 from slidegen.support import limits
 from slidegen.support.diagnostics import Problem, did_you_mean
 
@@ -17,12 +17,6 @@ from slidegen.support.diagnostics import Problem, did_you_mean
 _SIZED_BY_NUMBER = ("center", "indent", "batch", "slice", "wordwrap", "round", "tojson", "truncate")
 _SIZED_BY_TEXT = ("format", "replace")
 _UNSAFE_METHODS = ("center", "ljust", "rjust", "zfill", "expandtabs", "translate", "to_bytes", "encode")
-# For the code's own use; an author has pdf, cdf and quantile.
-_INTERNAL = {
-    *("log_density", "log_kernel", "log_average", "density", "below", "above", "inverse", "table", "times"),
-    *("mass", "mass_below", "can_fall", "point", "middle_half", "spread", "located", "reported"),
-    *("describing", "about", "listed", "observed", "stated_mean", "standard_error", "belief", "letter"),
-}
 
 
 class TooMuch(Problem):
@@ -132,18 +126,23 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return self.sized(result)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        refused = _UNSAFE_METHODS if isinstance(obj, str | int) else _INTERNAL if is_dataclass(obj) else ()
-        return attr not in refused and super().is_safe_attribute(obj, attr, value)
+        is_refused = isinstance(obj, str | int) and attr in _UNSAFE_METHODS
+        return not (is_refused or public.is_ours(obj)) and super().is_safe_attribute(obj, attr, value)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if isinstance(obj, dict) and attribute in obj:  # params.values is the author's, not the method
             return obj[attribute]
-        found = super().getattr(obj, attribute)
-        if isinstance(found, Undefined) and not attribute.startswith("_"):
-            known = (
-                obj
-                if isinstance(obj, dict)
-                else [name for name in dir(obj) if name[0] != "_" and name not in _INTERNAL]
-            )
-            return self.undefined(f"unknown name '{attribute}'{did_you_mean(attribute, known)}")
-        return found
+        if public.is_ours(obj) and not attribute.startswith("_"):
+            if attribute in (known := public.public_names(obj)):
+                return public.attribute(obj, attribute)
+        else:
+            found = super().getattr(obj, attribute)
+            if not isinstance(found, Undefined) or attribute.startswith("_"):
+                return found
+            known = list(obj) if isinstance(obj, dict) else [name for name in dir(obj) if name[0] != "_"]
+        return self.undefined(f"unknown name '{attribute}'{did_you_mean(attribute, known)}")
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if public.is_ours(obj) and isinstance(argument, str):
+            return self.getattr(obj, argument)
+        return super().getitem(obj, argument)

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from slidegen.scenarios.datafile import delimited
 from slidegen.scenarios.datafile.numerals import TRUTH, Ambiguous, decimal_mark, is_number, value_of
 from slidegen.scenarios.datafile.summaries import MENTION, Suspect, first_summary, label_of
-from slidegen.scenarios.datafile.table import BadCell, Column, Header, Row, Table, filled, is_name, key
+from slidegen.scenarios.datafile.table import BadCell, Column, Heading, Row, Rows, filled, is_name, key
 from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place, Problem
 
@@ -29,7 +29,7 @@ class _Cells:
     suspects: list[Suspect] = field(default_factory=list)
 
 
-def _index(header: Header, first: Sequence[Row], column: Column) -> int:
+def _index(header: Heading, first: Sequence[Row], column: Column) -> int:
     if not header.line:
         wanted = sorted({index for _, cells in first for index, cell in enumerate(cells) if cell.strip()})
         fault = "there are several columns; put a row of names above them, and choose one with column:"
@@ -44,7 +44,7 @@ def _index(header: Header, first: Sequence[Row], column: Column) -> int:
     return wanted[0] if wanted else 0
 
 
-def _under_header(table: Table, file: str) -> Iterator[Row]:
+def _under_header(table: Rows, file: str) -> Iterator[Row]:
     header = table.header
     for line, cells in table.rows:
         if line > header.line:
@@ -68,7 +68,7 @@ def _is_set_off(last: Row, before: Row, index: int) -> bool:
     )
 
 
-def _cells(table: Table, column: Column) -> _Cells:
+def _cells(table: Rows, column: Column) -> _Cells:
     rows, found = _under_header(table, column.file), _Cells()
     batch = list(islice(rows, _BATCH))
     index = _index(table.header, batch, column)
@@ -121,7 +121,7 @@ def _numbers(texts: Sequence[str], decimal: str, column: Column) -> "array[float
     return array("d", map(number, texts))
 
 
-def _fault(text: str, header: Header) -> str:
+def _fault(text: str, header: Heading) -> str:
     if isinstance(text, BadCell):
         return text.reason
     if not text.strip():

@@ -11,9 +11,9 @@ from slidegen.scenarios.datafile.numerals import is_number
 from slidegen.scenarios.datafile.table import (
     HEADER_WITHIN,
     Column,
-    Header,
+    Heading,
     Row,
-    Table,
+    Rows,
     filled,
     find_header,
     no_such_column,
@@ -66,7 +66,7 @@ def _counts_up(labels: Sequence[str]) -> bool:
     return list(labels) == [str(number) for number in range(1, len(labels) + 1)]
 
 
-def _refuse_two_readings(header: Header, rows: Sequence[Row], column: Column) -> None:
+def _refuse_two_readings(header: Heading, rows: Sequence[Row], column: Column) -> None:
     """In a file of one column, 1,6 and 1 600 are one number each. They may as well be two columns."""
     for mark, advice in ((",", "decimal: ','"), (" ", "decimal: '.'")):
         parts = [cells[0].strip().split(mark) for _, cells in rows]
@@ -87,11 +87,11 @@ def _refuse_two_readings(header: Header, rows: Sequence[Row], column: Column) ->
             )
 
 
-def _under(header: Header, top: Sequence[Row]) -> list[Row]:
+def _under(header: Heading, top: Sequence[Row]) -> list[Row]:
     return [(line, cells) for line, cells in top if line > header.line and filled(cells)]
 
 
-def read_table(saved: bytes, column: Column) -> Table:
+def read_table(saved: bytes, column: Column) -> Rows:
     # A line of spaces is an empty row, and csv would take it for an empty cell.
     data = re.sub(rb"\n +(?=\n)", b"\n", (decode(saved) + "\n").encode(errors="replace"))
     lines = list(islice(_lines(data), HEADER_WITHIN))
@@ -134,4 +134,4 @@ def read_table(saved: bytes, column: Column) -> Table:
             [row for row in rows if not lines[row[0] - 1 : row[0]] or '"' not in lines[row[0] - 1]],
             column,
         )
-    return Table(header, _rows(data, mark, column.file), mark)
+    return Rows(header, _rows(data, mark, column.file), mark)

@@ -27,14 +27,14 @@ class Column:
     yes_or_no: bool = False  # words such as yes and no are observations
 
 
-class Header(NamedTuple):
+class Heading(NamedTuple):
     line: int  # 0 if the file has none
     names: list[str]
     doubted: int = 0  # the line of a title that may itself have been the header
 
 
-class Table(NamedTuple):
-    header: Header
+class Rows(NamedTuple):
+    header: Heading
     rows: Iterator[Row]  # all of them, from the top
     delimiter: str = ""  # none in a workbook
 
@@ -58,22 +58,22 @@ def is_name(cell: str) -> bool:
     return not (is_number(cell) or _NO_NAME.fullmatch(cell.strip()))
 
 
-def _named(top: Sequence[Row], name: str) -> Header | None:
+def _named(top: Sequence[Row], name: str) -> Heading | None:
     """The first row that has the name, unless that is a title: narrower than a later one, over no numbers."""
     found = [index for index, (_, cells) in enumerate(top) if key(name) in map(key, cells)]
     for this, later in zip(found, [*found[1:], None], strict=False):
         line, names = top[this]
         if later is None:
-            return Header(line, names)
+            return Heading(line, names)
         place = list(map(key, names)).index(key(name))
         under = [cells for _, cells in top[this + 1 : later] if filled(cells)]
         has_data = any(is_number(cell) for cells in under for cell in cells[place : place + 1])
         if under and (has_data or filled(names) >= filled(top[later][1])):
-            return Header(line, names)
+            return Heading(line, names)
     return None
 
 
-def _unnamed(top: Sequence[Row], column: Column) -> Header:
+def _unnamed(top: Sequence[Row], column: Column) -> Heading:
     """The first row of words, unless it is plainly a title over another."""
     rows = [(line, cells) for line, cells in top if filled(cells)]
     truths = [cell for _, cells in rows for cell in cells if column.yes_or_no and key(cell) in TRUTH]
@@ -87,7 +87,7 @@ def _unnamed(top: Sequence[Row], column: Column) -> Header:
         if any(map(is_value, cells)) or not any(map(is_name, cells)):
             break
         words.append((line, cells))
-    header = Header(*words[0]) if words else Header(0, [])
+    header = Heading(*words[0]) if words else Heading(0, [])
     for line, cells in words[1:]:
         title, name = " ".join(header.names).strip(), " ".join(cells).strip()
         is_set_off, is_phrase = line > header.line + 1, " " in title
@@ -96,15 +96,15 @@ def _unnamed(top: Sequence[Row], column: Column) -> Header:
             or filled(header.names) < filled(cells)
             or (is_set_off and is_phrase)
         ):
-            header = Header(line, cells, header.doubted)
+            header = Heading(line, cells, header.doubted)
         elif is_set_off or is_phrase or (title.istitle() and name.islower()):
-            header = Header(line, cells, header.line)
+            header = Heading(line, cells, header.line)
         else:
             break
     return header
 
 
-def find_header(top: Sequence[Row], column: Column) -> Header | None:
+def find_header(top: Sequence[Row], column: Column) -> Heading | None:
     return _named(top, column.name) if column.name else _unnamed(top, column)
 
 

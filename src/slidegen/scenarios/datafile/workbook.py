@@ -17,7 +17,7 @@ from slidegen.scenarios.datafile.table import (
     BadCell,
     Column,
     Row,
-    Table,
+    Rows,
     find_header,
     key,
     no_such_column,
@@ -102,7 +102,7 @@ def _rows(sheet: Any, as_written: Any, file: str) -> Iterator[Row]:
         yield from ((line, cells if any(cells) else []) for line, cells in batch)
 
 
-def read_table(saved: bytes, column: Column) -> Table:
+def read_table(saved: bytes, column: Column) -> Rows:
     with _reading(column.file):
         has_formulas = _has_formulas(saved, column.file)
         book = load_workbook(io.BytesIO(saved), read_only=True, data_only=True)
@@ -131,4 +131,4 @@ def read_table(saved: bytes, column: Column) -> Table:
     if len(names) > 1:
         what = f"'{column.name}'" if column.name else "numbers"
         raise Problem(f"sheets {', '.join(names)} all have {what}; choose one with sheet:", key="column")
-    return Table(headers[names[0]], rows(names[0]))
+    return Rows(headers[names[0]], rows(names[0]))

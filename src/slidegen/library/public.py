@@ -1,0 +1,35 @@
+"""The values that a lecture can read, in Jinja and in R alike. docs/models.md lists them."""
+
+from dataclasses import is_dataclass
+from typing import Any
+
+from slidegen.bayes.data import Data
+from slidegen.bayes.distribution import Distribution, Interval
+from slidegen.bayes.scenario import Scenario
+from slidegen.library.results import Tex
+
+_PUBLIC: dict[type, str] = {
+    Scenario: "prior posterior likelihood predictive log_evidence data name symbol label between",
+    Data: "n sum y mean values sigma",
+    Distribution: "mean median mode sd var pdf pmf cdf quantile prob interval hdi area support family "
+    "alpha beta shape rate scale size p",
+    Interval: "low high",
+}
+
+
+def is_ours(value: Any) -> bool:
+    """Whether this module says what can be read from the value."""
+    return is_dataclass(value) or isinstance(value, Interval)
+
+
+def public_names(value: Any) -> list[str]:
+    listed = next((names.split() for kind, names in _PUBLIC.items() if isinstance(value, kind)), [])
+    return [name for name in listed if hasattr(type(value), name) or name in vars(value)]
+
+
+def attribute(value: Any, name: str) -> Any:
+    if name not in public_names(value):
+        raise LookupError(name)
+    if isinstance(value, Distribution):
+        return value.reported(name)
+    return Tex(value.symbol) if name == "symbol" else getattr(value, name)

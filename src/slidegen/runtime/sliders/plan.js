@@ -1,0 +1,82 @@
+// Which part of the plane the sliders' figure shows, and the points on each curve.
+const { min, max, exp } = Math;
+
+export const widthOf = ([low, high]) => high - low;
+const bulkOf = (curve) => [0.05, 0.95].map(curve.quantile);
+const holds = (window, [low, high]) => window[0] <= low && high <= window[1];
+
+/** With a margin of its own width on each side, as far as the curve goes. */
+const around = ([low, high], support, share) => [
+  max(low - share * (high - low), support[0]),
+  min(high + share * (high - low), support[1]),
+];
+
+/** The roles whose curves lie in the window that Python chose. Those are the ones to keep in view. */
+export const rolesInView = (state, window) =>
+  ["posterior", "likelihood", "prior"].filter(
+    (role) => role === "posterior" || !state[role] || holds(window, bulkOf(state[role])),
+  );
+
+/** The window starts as the static figure's, and only widens: for a curve that has left it, unless that swamps the posterior. */
+function widened(start, curves, kept) {
+  let window = start;
+  for (const { role, bulk, support } of curves.filter((curve) => kept.includes(curve.role))) {
+    const [low, high] = around(bulk, support, 0.5);
+    const wider = [bulk[0] < window[0] ? low : window[0], bulk[1] > window[1] ? high : window[1]];
+    if (role === "posterior" || widthOf(wider) <= 20 * widthOf(curves[0].bulk)) window = wider;
+  }
+  return window;
+}
+
+export function sampled(curve, window, count) {
+  const [low, high] = [max(window[0], curve.support[0]), min(window[1], curve.support[1])];
+  if (!(low < high)) return [];
+  const xs = [];
+  const add = (from, to, steps) => {
+    for (let i = 0; from < to && i <= steps; i++)
+      xs.push(i === steps ? to : from + ((to - from) * i) / steps);
+  };
+  add(low, high, count);
+  if (curve.bulk) add(...around(curve.bulk, [low, high], 0.9), 80); // a needle gets points of its own
+  if (curve.mode > low && curve.mode < high) xs.push(curve.mode);
+  return xs.sort((a, b) => a - b).map((x) => [x, exp(curve.logPdf(x)) || 0]);
+}
+
+/** Its points, and the axes that suit them, unless `held` gives the axes. */
+export function predictivePlan(curve, held) {
+  const x = held?.x ?? (curve.discrete ? [curve.range[0] - 0.7, curve.range[1] + 0.7] : curve.range);
+  const stride = Math.ceil(widthOf(x) / 120);
+  const outcomes = () =>
+    Array.from(
+      { length: Math.floor(widthOf(x) / stride) + 1 },
+      (_, i) => Math.ceil(x[0]) + i * stride,
+    ).filter((y) => y < x[1]);
+  const points = curve.discrete
+    ? outcomes().map((y) => [y, exp(curve.logPdf(y)) || 0])
+    : sampled({ ...curve, support: x }, x, 70);
+  const top = held?.top ?? (1.08 * max(...points.map(([, y]) => y)) || 1);
+  return { x, top, traces: [{ role: "predictive", points, bar: curve.discrete && 0.8 * stride }] };
+}
+
+/** `shown` lists the curves, the most important first. A `fixed` window was given by the author. */
+export function densityPlan(shown, held, { window, fixed, kept }) {
+  const isUnbounded = (curve) =>
+    curve.support.some((end) => Number.isFinite(end) && curve.logPdf(end) === Infinity);
+  const curves = shown.map((curve) => ({ ...curve, bulk: bulkOf(curve), unbounded: isUnbounded(curve) }));
+  const x = held?.x ?? (fixed ? window : widened(window, curves, kept));
+  const traces = curves.map((curve) => ({ role: curve.role, curve, points: sampled(curve, x, 90) }));
+  // A curve that may run off the top at an end is judged a little way in.
+  const peaks = traces.map(({ curve, points }) => {
+    const margin = curve.unbounded
+      ? widthOf(x) / 50
+      : curve.name
+        ? -1
+        : min(widthOf(x), widthOf(curve.bulk)) / 50;
+    const inner = points.filter(
+      ([at]) => margin < 0 || (at > curve.support[0] + margin && at < curve.support[1] - margin),
+    );
+    return max(0, ...inner.map(([, y]) => y).filter(Number.isFinite));
+  });
+  const top = min(max(0, ...peaks), (!curves[0]?.unbounded && 6 * peaks[0]) || Infinity);
+  return { x, top: held?.top ?? (1.08 * top || 1), traces };
+}

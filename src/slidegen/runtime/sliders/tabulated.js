@@ -1,0 +1,100 @@
+// A prior typed as a formula, which Python has made into a table.
+const { exp, log, sqrt, min, max } = Math;
+
+/** The index of the last of the sorted values that is at most `value`, and never the very last. */
+function indexBelow(sorted, value) {
+  let [low, high] = [0, sorted.length - 1];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] <= value) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The change of variable in quadrature.py. An end that is null is infinite. */
+function stretch([low, high]) {
+  if (low === null && high === null)
+    return { x: Math.sinh, t: Math.asinh, logSlope: (x) => log(Math.hypot(1, x)) };
+  if (low === null)
+    return { x: (t) => high - exp(-t), t: (x) => -log(high - x), logSlope: (x) => log(high - x) };
+  if (high === null) return { x: (t) => low + exp(t), t: (x) => log(x - low), logSlope: (x) => log(x - low) };
+  return {
+    x: (t) => low + (high - low) / (1 + exp(-t)),
+    t: (x) => log((x - low) / (high - x)),
+    logSlope: (x) => log(((x - low) * (high - x)) / (high - low)),
+  };
+}
+
+/** A precomputed prior times a likelihood, by the trapezoid rule on a grid that closes in on the mass. */
+export function tabulated(table, likelihood) {
+  const axis = stretch(table.support);
+  const logPrior = (t) => {
+    const i = indexBelow(table.t, t);
+    return (
+      table.log[i] + ((table.log[i + 1] - table.log[i]) * (t - table.t[i])) / (table.t[i + 1] - table.t[i])
+    );
+  };
+  const height = (t) => logPrior(t) + (likelihood ? likelihood.logPdf(axis.x(t)) : 0);
+  const evenly = (from, to, count) =>
+    Array.from({ length: count + 1 }, (_, i) => from + ((to - from) * i) / count);
+  let grid = table.t;
+  let heights = grid.map(height);
+  for (const [count, depth] of [
+    [60, 30],
+    [200, 30],
+    [300, 14],
+    [900, 7],
+  ]) {
+    const floor = max(...heights) - depth;
+    const from = grid[max(heights.findIndex((h) => h > floor) - 1, 0)];
+    const to = grid[min(heights.findLastIndex((h) => h > floor) + 1, grid.length - 1)];
+    const finer = evenly(from, to, count).slice(1, -1);
+    const [merged, mergedHeights] = [[], []];
+    for (let i = 0, j = 0; i < grid.length;) {
+      const isFiner = j < finer.length && finer[j] < grid[i];
+      merged.push(isFiner ? finer[j] : grid[i]);
+      mergedHeights.push(isFiner ? height(finer[j++]) : heights[i++]);
+    }
+    [grid, heights] = [merged, mergedHeights];
+  }
+  const top = max(...heights);
+  const points = grid.map(axis.x);
+  const values = heights.map((h) => exp(h - top));
+  const weights = values.map(
+    (value, i) => (value * ((grid[i + 1] ?? grid[i]) - (grid[i - 1] ?? grid[i]))) / 2,
+  );
+  const below = [0];
+  for (let i = 1; i < grid.length; i++)
+    below.push(below[i - 1] + ((values[i] + values[i - 1]) * (grid[i] - grid[i - 1])) / 2);
+  const area = below.at(-1);
+  const expected = (of) =>
+    weights.reduce((sum, weight, i) => (weight > 1e-16 * area ? sum + weight * of(points[i]) : sum), 0) /
+    area;
+  const mean = expected((x) => x);
+  const support = [table.support[0] ?? -Infinity, table.support[1] ?? Infinity];
+  const quantile = (p) => {
+    const i = indexBelow(below, p * area);
+    return axis.x(grid[i] + ((grid[i + 1] - grid[i]) * (p * area - below[i])) / (below[i + 1] - below[i]));
+  };
+  // Only Python can tell that a heavy tail has no mean or sd.
+  const moments = likelihood
+    ? { mean, sd: sqrt(expected((x) => (x - mean) ** 2)) }
+    : { mean: Number(table.mean), sd: Number(table.sd) };
+  let sample; // equally likely values, for the predictive
+  return {
+    name: "",
+    support,
+    ...moments,
+    spread: min(moments.sd || Infinity, quantile(0.75) - quantile(0.25)),
+    quantile,
+    logPdf(x) {
+      const t = min(max(axis.t(x), -25, table.t[0]), 25, table.t.at(-1));
+      return height(t) - top - log(area) - axis.logSlope(axis.x(t));
+    },
+    average(logOf) {
+      sample ??= Array.from({ length: 300 }, (_, i) => quantile((i + 0.5) / 300));
+      return log(sample.reduce((sum, x) => sum + exp(logOf(x)), 0) / sample.length);
+    },
+  };
+}
