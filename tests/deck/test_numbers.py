@@ -11,7 +11,7 @@ from scipy import integrate, stats
 from slidegen.bayes.families.beta import Beta
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.normal import Normal
-from slidegen.library.table import Calls
+from slidegen.library.workings import summary
 from slidegen.support.printing import as_text
 
 HEADER = """---
@@ -128,7 +128,7 @@ CASES = (
 def test_a_printed_interval_holds_its_printed_mean_and_has_its_true_width(case, level, digits):
     ours, theirs = case
     low, high = theirs.interval(level)
-    cells = dict(zip(*Calls(digits).summary(ours, level).rows, strict=True))
+    cells = dict(zip(*summary(digits, ours, level).rows, strict=True))
     in_table = [*list(cells.values())[-1].split(" to "), cells["mean"]]
     assert in_table == [as_text(number, digits) for number in (*ours.interval(level), ours.reported("mean"))]
     first, last, mean = map(read, in_table)

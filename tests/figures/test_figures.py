@@ -5,65 +5,55 @@ from helpers import CALLS, ROOT, scenario, words
 from scipy import stats
 
 from slidegen.bayes.families.gamma import Gamma
-from slidegen.figures.sampling import sample
-from slidegen.library.table import Calls
+from slidegen.figures.marks import Area, Line, Text
+from slidegen.library.plots import plot
 from slidegen.support.theme import Theme
 
 CASES = json.loads((ROOT / "tests/data/posteriors.json").read_text())
-calls = Calls(3)
 
 
-def chart_of(figure):
-    return sample(figure.spec, Theme().figure_style)
+def panel_of(what, **options):
+    return plot(3, what, **options).spec.chart(Theme().figure_style).panels[0]
+
+
+def marks(panel, kind):
+    return [mark for mark in panel.marks if isinstance(mark, kind)]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_the_posterior_can_be_read(case):
     found = scenario(json.dumps({key: case[key] for key in ("model", "prior", "data")}))
-    chart = chart_of(calls.plot(found))
-    (low, high), plot = chart.xlim, chart.plots[0]
+    panel = panel_of(found)
+    low, high = panel.x[:2]
     first, last = case["expect"]["posterior.quantile(0.025)"], case["expect"]["posterior.quantile(0.975)"]
     assert low <= first and last <= high
-    assert "spike" in plot.note or (
-        last - first > (high - low) / 40 and max(plot.traces[-1].y) > chart.top / 7
+    assert "spike" in panel.note or (
+        last - first > (high - low) / 40 and max(marks(panel, Line)[-1].y) > panel.y.high / 7
     )
 
 
 def test_a_prior_far_from_the_data_shares_the_axis():
-    low, high = chart_of(
-        calls.plot(scenario("{model: gamma-poisson, prior: {shape: 400, rate: 50}, data: [1, 0, 2, 1]}"))
-    ).xlim
-    assert low < 0.3 and high > 8.8
+    axis = panel_of(scenario("{model: gamma-poisson, prior: {shape: 400, rate: 50}, data: [1, 0, 2, 1]}")).x
+    assert axis.low < 0.3 and axis.high > 8.8
 
 
 def test_the_curves_are_the_right_densities():
-    traces = (
-        chart_of(
-            calls.plot(
-                scenario("{model: gamma-poisson, prior: {shape: 1.5, rate: 1}, data: {n: 5, mean: 2}}")
-            )
-        )
-        .plots[0]
-        .traces
+    lines = marks(
+        panel_of(scenario("{model: gamma-poisson, prior: {shape: 1.5, rate: 1}, data: {n: 5, mean: 2}}")),
+        Line,
     )
-    for trace, (shape, rate) in zip(traces, [(1.5, 1), (11, 5), (11.5, 6)], strict=True):
-        assert trace.y == pytest.approx(stats.gamma(shape, scale=1 / rate).pdf(trace.x))
-    assert (
-        len({trace.look["colour"] for trace in traces})
-        == len({str(trace.look["dashes"]) for trace in traces})
-        == 3
-    )
+    for line, (shape, rate) in zip(lines, [(1.5, 1), (11, 5), (11.5, 6)], strict=True):
+        assert line.y == pytest.approx(stats.gamma(shape, scale=1 / rate).pdf(line.x))
+    looks = [Theme().figure_style["roles"][line.role] for line in lines]
+    assert len({look["colour"] for look in looks}) == len({str(look["dashes"]) for look in looks}) == 3
 
 
-def test_marks():
-    assert chart_of(calls.plot(Gamma(2, 5), shade=(1, 1000))).xlim[1] < 3
-    plot = chart_of(calls.plot(Gamma(2, 5), at=3, shade=(0.2, 0.5), mean=True)).plots[0]
-    assert [pin.label for pin in plot.traces[0].pins] == ["f(3) = 2.29 × 10⁻⁵", "mean 0.4"]
-    assert (plot.traces[0].shaded[0][0], plot.traces[0].shaded[0][-1], plot.note) == (
-        0.2,
-        0.5,
-        "44.8% shaded",
-    )
+def test_highlights():
+    assert panel_of(Gamma(2, 5), shade=(1, 1000)).x.high < 3
+    panel = panel_of(Gamma(2, 5), at=3, shade=(0.2, 0.5), mean=True)
+    assert marks(panel, Text)[0].texts == ["f(3) = 2.29 × 10⁻⁵", "mean 0.4"]
+    shaded = marks(panel, Area)[-1]
+    assert (shaded.x[0], shaded.x[-1], panel.note) == (0.2, 0.5, "44.8% shaded")
 
 
 @pytest.mark.parametrize(

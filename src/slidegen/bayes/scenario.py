@@ -65,3 +65,11 @@ class Scenario:
     def after(self, count: int) -> "Scenario":
         """The same scenario with only its first `count` observations."""
         return replace(self, data=self.model.observed(self.data.observed[:count], self.data.known))
+
+
+def as_scenario(function: str, value: object) -> Scenario:
+    if not isinstance(value, Scenario):
+        raise Problem(
+            f"{function}() takes a scenario from the header, without quotes, as in {function}(calls)"
+        )
+    return value

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from slidegen.bayes.scenario import Scenario
+from slidegen.figures.figure import Spec
+from slidegen.figures.kinds.tuning_grid import tuning_grid
 from slidegen.figures.painter import Painter
-from slidegen.figures.spec import Spec
-from slidegen.library.table import Calls
+from slidegen.library.plots import plot
 from slidegen.scenarios.reading import read_scenarios
 from slidegen.site.build import distinct_lectures, owners
 from slidegen.site.cache import Cache
@@ -27,11 +28,10 @@ def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
     with log.catching(Place(lecture, 1)):
         reader = Reader(settings.tree)
         header, _ = settings.open(lecture, reader, (), log)
-        calls = Calls(header.digits)
         for name, scenario in read_scenarios(header.scenarios, reader, lecture, log).items():
             if isinstance(scenario, Scenario):
-                specs[f"{page_folder(lecture)}/{name}-tuning"] = calls.tuning_grid(scenario).spec
-                specs[f"{page_folder(lecture)}/{name}-update"] = calls.plot(scenario).spec
+                specs[f"{page_folder(lecture)}/{name}-tuning"] = tuning_grid(header.digits, scenario).spec
+                specs[f"{page_folder(lecture)}/{name}-update"] = plot(header.digits, scenario).spec
     return specs
 
 

@@ -20,7 +20,7 @@ from slidegen.deck.html.writer import Markup
 from slidegen.deck.jinja import environment as template
 from slidegen.deck.title import metadata, title_slide
 from slidegen.deck.values import Values
-from slidegen.figures.catalog import describe
+from slidegen.figures.curves.names import describe
 from slidegen.lecture import edition
 from slidegen.lecture.header import SIZES, Header
 from slidegen.lecture.nodes import Mark, Math, Reference, Token
@@ -28,9 +28,7 @@ from slidegen.lecture.privacy import Classes
 from slidegen.lecture.scanner import scan
 from slidegen.lecture.slides import Slide, read_slides
 from slidegen.lecture.source import Source
-from slidegen.library.bayesrules import bayesrules_functions
-from slidegen.library.table import Calls, for_jinja
-from slidegen.rlang.functions import FUNCTIONS
+from slidegen.library import table
 from slidegen.scenarios.reading import read_scenarios
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
@@ -145,7 +143,6 @@ def _through_jinja(
     header: Header,
     body: Source,
     names: dict[str, Any],
-    calls: Calls,
     values: Values,
     reader: Reader,
     log: Log,
@@ -154,11 +151,10 @@ def _through_jinja(
     has_own_scenarios = "scenarios" in header.places and header.places["scenarios"].file == lecture
     if lecture.lower().endswith(".rmd") and not has_own_scenarios:
         return body
-    for name in header.scenarios.keys() & {*calls.table(), *_TAKEN_NAMES}:
+    for name in header.scenarios.keys() & set(_TAKEN_NAMES):
         log.error(header.scenarios[name].place, f"'{name}' already means something; rename the scenario")
-    from_r = {name: for_jinja(name, call) for name, call in (FUNCTIONS | bayesrules_functions(calls)).items()}
     scenarios = {"scenarios": {name: names[name] for name in header.scenarios}}
-    return template.render(body, from_r | names | calls.table() | scenarios, values, reader, log)
+    return template.render(body, names | scenarios, table.for_jinja(header.digits), values, reader, log)
 
 
 def _styled_classes(body: Source, assets: Assets, pages: Pages) -> set[str]:
@@ -171,17 +167,17 @@ def compile_deck(
     header: Header, body: Source, options: Edition, reader: Reader, pages: Pages, log: Log
 ) -> Deck:
     start = body.places[0]
-    values, calls, assets = Values(header.digits), Calls(header.digits), Assets(start.file, reader, log)
+    values, assets = Values(header.digits), Assets(start.file, reader, log)
     leaves = Leaves(values, SIZES[header.ratio][0], partial(pages.render, "explore.html", assets.files), log)
 
     # Scenarios, then Jinja.
     scenarios = read_scenarios(header.scenarios, reader, start.file, log)
     names = {**scenarios, "params": header.params}
-    body = _through_jinja(header, body, names, calls, values, reader, log)
+    body = _through_jinja(header, body, names, values, reader, log)
 
     # Chunks. The title slide joins here, because a xaringan header may hold inline R.
     title = title_slide(header, values)
-    session = RSession(bayesrules_functions(calls), names | {"metadata": metadata(header)})
+    session = RSession(table.for_chunks(header.digits), names | {"metadata": metadata(header)})
     knitter = Knitter(start.file, session, values, reader, log)
     body = knitter.knit(Source.join([*title, body]), pages.theme.figure_style, run_code=options.run_code)
 

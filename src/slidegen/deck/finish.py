@@ -22,7 +22,7 @@ from slidegen.support.files import page_folder
 def _thumbnail(deck: Deck, drawings: Sequence[str | Diagnostic]) -> str:
     """The first wide figure with several curves says most about a lecture."""
     drawn = [
-        ((len(use.spec.panels[0].curves) > 1, use.spec.size[0]), text)
+        ((use.spec.compares, use.spec.size[0]), text)
         for use, text in zip(deck.figures, drawings, strict=True)
         if isinstance(text, str)
     ]

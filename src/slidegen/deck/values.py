@@ -10,7 +10,7 @@ from typing import Any
 
 from slidegen.bayes.distribution import Distribution, Interval
 from slidegen.bayes.scenario import Scenario
-from slidegen.figures.spec import Figure
+from slidegen.figures.figure import Figure
 from slidegen.lecture.nodes import Code, Math
 from slidegen.lecture.source import without_marks
 from slidegen.library.results import Table, Tex, Widget

@@ -1,1 +1,1 @@
-"""From a figure's description to its file. Only `draw` imports matplotlib."""
+"""From a figure's description to its file. Only `draw`, `layout` and `artists` import matplotlib."""

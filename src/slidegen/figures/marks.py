@@ -1,91 +1,88 @@
-"""The marks that a lecturer puts on a figure's curves: points, shading, intervals, the mean and the mode."""
+"""A figure as panels of marks: plain numbers and text, which can be sent to another process to be drawn."""
 
-import math
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
 
-from slidegen.bayes.distribution import number, probability
-from slidegen.figures.labels import without_tex
-from slidegen.figures.spec import Curve, Figure, Range, at_most, pair
-from slidegen.support import limits
-from slidegen.support.diagnostics import Problem
-from slidegen.support.printing import as_percent, as_range, as_text, in_full, parameter
+Numbers = Sequence[float]
 
 
 @dataclass(frozen=True)
-class _Marks:
-    points: tuple[float, ...]
-    shade: Range | None
-    level: float | None
-    summaries: tuple[str, ...]
-    digits: int
-
-    def put_on(self, curve: Curve, letter: str) -> tuple[Curve, list[str], list[str]]:
-        """The marked curve, lines for the panel's note, and sentences for the alt text."""
-        target, digits = curve.distribution, self.digits
-        pins, notes, words, shade = [], [], [], self.shade
-        for x in self.points:
-            height = as_text(target.pmf(x) if target.discrete else target.pdf(x), digits)
-            pins.append((x, f"{letter}({in_full(x)}) = {height}"))
-            words.append(f"At {in_full(x)} it is {height}")
-        if shade:
-            notes.append(f"{as_percent(target.prob(*shade))} shaded")
-            words.append(f"{notes[-1]}, from {as_range(map(parameter, shade))}")
-        if self.level:
-            shade = target.interval(self.level)
-            interval, ends = f"{as_percent(self.level)} interval", as_range(shade, digits)
-            notes.append(f"{interval}\n{ends}")
-            words.append(f"{interval} shaded, {ends}")
-        for name in self.summaries:
-            value = target.reported(name)
-            if isinstance(value, str) or math.isinf(value):  # nowhere to draw it, so say it
-                said = f"{name}: {value if isinstance(value, str) else 'infinite'}"
-                notes.append(said)
-            else:
-                said = f"{name} {as_text(value, digits)}"
-                pins.append((value, said))
-            words.append(f"Marked {said}")
-        return replace(curve, pins=tuple(pins), shade=shade), notes, words
+class Mark:
+    x: Numbers
+    y: Numbers
+    _: KW_ONLY
+    role: str | int = "other"  # a role in figures.json, the number of one of its series, or "guide"
+    step: int = 0  # the click at which it appears
+    label: str = ""  # in the legend
+    opacity: float | None = None  # in place of the usual one for the mark and its role
 
 
-def with_marks(
-    figure: Figure,
-    at: Any = None,
-    shade: Any = None,
-    interval: Any = None,
-    mean: bool = False,
-    mode: bool = False,
-) -> Figure:
-    if shade is not None and interval is not None:
-        raise Problem("give shade or interval, not both")
-    given = at if isinstance(at, list | tuple) else [] if at is None else [at]
-    marks = _Marks(
-        tuple(x if isinstance(x, float) and math.isfinite(x) else number("at", x) for x in given),
-        None if shade is None else pair("shade", shade, infinite=True),
-        None
-        if interval in (None, False)
-        else probability("interval", 0.95 if interval is True else interval),
-        tuple(name for name, wanted in (("mean", mean), ("mode", mode)) if wanted),
-        figure.spec.digits,
-    )
-    panels, words = [], [figure.alt]
-    for panel in figure.spec.panels:
-        curves, notes = list(panel.curves), []
-        marked = [index for index, curve in enumerate(curves) if curve.marked]
-        if given:
-            at_most(len(given) * len(marked), limits.CURVES, "marks")
-        for index in marked:
-            curve = curves[index]
-            role = "" if figure.spec.anonymous else curve.distribution.about.role
-            letter = "P" if curve.distribution.discrete else "L" if role == "likelihood" else "f"
-            curve, lines, sentences = marks.put_on(curve, letter)
-            whose = ""
-            if len(marked) > 1:  # the legend says whose each number is, and there none lies on a curve
-                remarks = (*(label for _, label in curve.pins), *lines)
-                curve = replace(curve, pins=tuple((x, "") for x, _ in curve.pins), remarks=remarks)
-                whose, lines = f"{without_tex(role if role == curve.role else curve.name)}: ", []
-            curves[index] = curve
-            notes += lines
-            words += [f"{whose}{sentence}." for sentence in sentences]
-        panels.append(replace(panel, curves=tuple(curves), note="\n".join(notes)))
-    return replace(figure, spec=replace(figure.spec, panels=tuple(panels)), alt=" ".join(words))
+class Line(Mark):
+    pass
+
+
+class Points(Mark):
+    pass
+
+
+class Arrows(Mark):
+    """From each point to the next."""
+
+
+@dataclass(frozen=True)
+class Area(Mark):
+    base: Numbers = ()  # the lower edge, if that is not 0
+
+
+@dataclass(frozen=True)
+class Bars(Mark):
+    width: float
+
+
+@dataclass(frozen=True)
+class Intervals(Mark):
+    """A stroke from each point to its end."""
+
+    x_end: Numbers
+    y_end: Numbers
+
+
+@dataclass(frozen=True)
+class Contours(Mark):
+    heights: Sequence[Numbers]  # a row for each y
+    levels: Numbers
+
+
+@dataclass(frozen=True)
+class Text(Mark):
+    texts: Sequence[str]
+    centred: bool = False  # on its point; otherwise beside it, clear of other texts
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    whole: bool = False  # ticks at whole numbers only
+    names: tuple[str, ...] = ()  # in place of numbers, at 0, 1, 2 and so on
+    shown: bool = True
+
+
+class Panel(NamedTuple):
+    """Where its axis is the same as its neighbour's, the two share their ticks."""
+
+    marks: Sequence[Mark]
+    x: Axis
+    y: Axis
+    title: str = ""
+    note: str = ""  # in whichever top corner is clearer
+
+
+class Chart(NamedTuple):
+    panels: Sequence[Panel]
+    columns: int
+    size: tuple[int, int]
+    title: str
+    xlabel: str
+    ylabel: str
+    style: dict[str, Any]

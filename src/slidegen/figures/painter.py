@@ -9,7 +9,7 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 
-from slidegen.figures.chart import Chart
+from slidegen.figures.marks import Chart
 from slidegen.support.diagnostics import Problem
 
 _DRAW = "slidegen.figures.draw"

@@ -1,9 +1,10 @@
 """What a call can give besides a number, a distribution or a figure."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from slidegen.bayes.scenario import Scenario
-from slidegen.figures.spec import Figure
+from slidegen.figures.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Table:
 class Widget:
     scenario: Scenario
     figure: Figure
+    settings: dict[str, Any]  # for the sliders' script
 
 
 class Tex(str):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from slidegen.rlang.functions import FUNCTIONS, OPERATORS
+from slidegen.rlang.functions import OPERATORS
 from slidegen.rlang.vectors import elements, invoke
 from slidegen.support.diagnostics import Problem, did_you_mean
 from slidegen.support.expression import Call, Constant, Expression, Name, chained_comparison
@@ -47,7 +47,7 @@ class Evaluator:
         lookup: Callable[[str], Any],
     ) -> None:
         """`add_layer` handles `plot + labs(...)`, and `lookup` names such as `params$n`."""
-        self.functions = {**FUNCTIONS, **functions}
+        self.functions = functions
         self.forms = forms
         self.add_layer = add_layer
         self.lookup = lookup

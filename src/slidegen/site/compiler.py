@@ -12,6 +12,7 @@ from slidegen.deck.compile import Deck, Edition, compile_deck, error_deck
 from slidegen.deck.finish import finish
 from slidegen.deck.html.pages import Pages
 from slidegen.figures.painter import Painter
+from slidegen.library.table import TABLE
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
 from slidegen.site.drawings import Drawings
@@ -73,7 +74,7 @@ class Compiler:
             attempt.log = Log()  # its faults are nobody's concern yet
             return
         # Needing numpy means that some number is new, and then figures will be too.
-        if len(re.findall(r"\b(?:plot\w*|tuning_grid|explore)\(", body.text)) > 1:
+        if sum(TABLE[name].draws for name in re.findall(r"\b(\w+)\(", body.text) if name in TABLE) > 1:
             lazy.before_import[:] = [self.painter.hire]
         known = self.cache.load("memo", digest(attempt.lecture, self.options.edition))
         before = set(known)

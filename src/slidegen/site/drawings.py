@@ -2,9 +2,8 @@
 
 from typing import Any
 
+from slidegen.figures.figure import Spec
 from slidegen.figures.painter import Job, Painter
-from slidegen.figures.sampling import sample
-from slidegen.figures.spec import Spec
 from slidegen.site.cache import Cache, program_key
 from slidegen.site.report import Report
 from slidegen.support.diagnostics import Problem
@@ -22,7 +21,7 @@ class Drawings:
         key = key_of(program_key(), spec, style, kind)
         if key not in self._ordered and self.cache.get("figures", key) is None:
             try:
-                self._jobs[key] = self.painter.submit(sample(spec, style), kind)
+                self._jobs[key] = self.painter.submit(spec.chart(style), kind)
                 self.report.drawn += 1
             except Problem as problem:
                 self._jobs[key] = problem

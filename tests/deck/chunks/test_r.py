@@ -8,9 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from slidegen.deck.chunks.r_session import RSession
-from slidegen.figures.spec import Figure
-from slidegen.library.bayesrules import bayesrules_functions
-from slidegen.library.table import Calls
+from slidegen.figures.figure import Figure
+from slidegen.library.table import for_chunks
 from slidegen.rlang.console import Frame, printed
 from slidegen.support.diagnostics import Problem
 from slidegen.support.expression import parse
@@ -28,7 +27,7 @@ qnorm(-1000, log.p=TRUE); qnorm(-800, 2, 3, FALSE, TRUE); qnorm(-1e-20, log.p=TR
 
 
 def evaluate(code):
-    return RSession(bayesrules_functions(Calls(3)), {}).evaluator.evaluate(parse(code))
+    return RSession(for_chunks(3), {}).evaluator.evaluate(parse(code))
 
 
 def generated():
@@ -204,7 +203,7 @@ def test_a_value_that_skipped_code_may_have_changed_is_not_used(course, skipped)
 ATOMS = st.sampled_from(
     ["0", "1", "-1", "2.5", "3L", "1e308", "Inf", "TRUE", "NULL", "'a'", "x", "c(1, 2)", "0:3", "c()"]
 )
-NAMES = st.sampled_from(sorted(RSession(bayesrules_functions(Calls(3)), {}).evaluator.functions))
+NAMES = st.sampled_from(sorted(RSession(for_chunks(3), {}).evaluator.functions))
 programs = st.recursive(
     ATOMS,
     lambda inner: (

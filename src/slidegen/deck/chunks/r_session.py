@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from slidegen.deck.chunks.split import Chunk
+from slidegen.figures.figure import Figure
 from slidegen.figures.labels import symbol_text
-from slidegen.figures.spec import Figure
+from slidegen.figures.options import styled
 from slidegen.library import public
-from slidegen.library.table import styled
 from slidegen.rlang.evaluator import Evaluator, NeedsR, function_name
 from slidegen.rlang.vectors import elements, single
 from slidegen.support.diagnostics import Diagnostic, Problem

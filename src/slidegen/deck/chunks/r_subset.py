@@ -10,7 +10,7 @@ from slidegen.deck.chunks.output import Options, image, listing, printout
 from slidegen.deck.chunks.r_session import Graphics, RSession
 from slidegen.deck.chunks.split import Chunk, Inline, without_highlights
 from slidegen.deck.values import Values
-from slidegen.figures.spec import Figure
+from slidegen.figures.figure import Figure
 from slidegen.rlang.console import Frame, printed
 from slidegen.rlang.evaluator import NeedsR
 from slidegen.rlang.vectors import elements

@@ -11,9 +11,8 @@ from slidegen.deck.html import tex
 from slidegen.deck.html.highlight import code_block
 from slidegen.deck.html.steps import numbered
 from slidegen.deck.values import PLACEHOLDER, Values
-from slidegen.figures.labels import INLINE_MATH, symbol_text, without_tex
-from slidegen.figures.spec import NARROW, WIDE, Figure, Spec
-from slidegen.figures.window import window_of
+from slidegen.figures.figure import NARROW, WIDE, Figure, Spec
+from slidegen.figures.labels import INLINE_MATH, symbol_text
 from slidegen.lecture.nodes import Code, Math
 from slidegen.library.results import Table, Tex, Widget
 from slidegen.rlang.console import Frame, printed
@@ -80,8 +79,9 @@ class Leaves:
         if isinstance(figure.width, str):
             width *= float(figure.width.removesuffix("%")) / 100
         width = figure.width if isinstance(figure.width, float | int) else max(width, 380)
-        rows = -(-len(figure.spec.panels) // figure.spec.columns)
-        height = figure.height or (515 if rows > 2 else WIDE[1] if width > 700 else min(NARROW[1], width))
+        height = figure.height or (
+            515 if figure.spec.rows > 2 else WIDE[1] if width > 700 else min(NARROW[1], width)
+        )
         self.figures.append(
             FigureUse(replace(figure.spec, size=(round(width), round(height))), figure.alt, place, clicks)
         )
@@ -94,23 +94,11 @@ class Leaves:
 
     def _widget(self, widget: Widget, place: Place, clicks: int, share: float) -> str:
         self.widgets += 1
-        spec = widget.figure.spec
-        settings: dict[str, Any] = {
-            "digits": spec.digits,
-            "window": window_of(spec),
-            "fixed": bool(spec.xlim),
-        }
-        settings |= {"xlabel": without_tex(spec.xlabel), "title": without_tex(spec.title)}
         return self.widget_template(
             scenario=widget.scenario,
             figure=self._figure(widget.figure, place, clicks, share),
             sliders=widget.scenario.sliders,
-            settings=json.dumps(
-                {"model": widget.scenario.model.for_browser()}
-                | widget.scenario.belief.for_browser()
-                | settings,
-                separators=(",", ":"),
-            ),
+            settings=json.dumps(widget.settings, separators=(",", ":")),
             narrow=share < 0.8,
         )
 

@@ -106,7 +106,13 @@ class _Environment(Sandbox):
     typed = Typed
 
     def __init__(
-        self, body: Source, names: Mapping[str, Any], values: Values, reader: Reader, log: Log
+        self,
+        body: Source,
+        names: Mapping[str, Any],
+        functions: Mapping[str, Any],
+        values: Values,
+        reader: Reader,
+        log: Log,
     ) -> None:
         super().__init__(
             variable_start_string=delimiters.VARIABLE,
@@ -123,11 +129,8 @@ class _Environment(Sandbox):
         self.texts = {self.start.file: body.text}
         self.literals: set[str] = set()
         self.depth = 0
-        self.objects = [
-            name for name, value in names.items() if isinstance(value, Scenario | Diagnostic | dict)
-        ]
-        self.functions = [name for name in names if name not in self.objects]
-        self.globals |= {name: self.usable(value) for name, value in names.items()}
+        self.objects, self.functions = list(names), functions
+        self.globals |= {**functions, **{name: self.usable(value) for name, value in names.items()}}
         self.scenarios = cast(dict[str, Any], self.globals["scenarios"])
         self.globals["scenarios"] = {_ScenarioName(name): item for name, item in self.scenarios.items()}
         self.globals |= {"content": Markup("{{content}}"), "inf": math.inf}
@@ -209,7 +212,11 @@ class _Environment(Sandbox):
         return Typed(-value) if isinstance(value, Typed) else carried("*", value, -1, -value)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        if any(function is self.globals[name] for name in self.functions):  # to dict.get(), a name is a name
+        if isinstance(
+            function, Scenario
+        ):  # a new function never breaks a lecture whose scenario has its name
+            function = self.functions.get(function.name, function)
+        if any(function is ours for ours in self.functions.values()):  # to dict.get(), a name is a name
             args = tuple(map(self.meant, args))
         if not isinstance(function, Macro):
             for argument in (function, *args, *kwargs.values()):
@@ -275,9 +282,16 @@ def _with_origins(text: str, files: list[str], start: Place) -> Source:
     return Source("\n".join(lines), tuple(places))
 
 
-def render(body: Source, names: Mapping[str, Any], values: Values, reader: Reader, log: Log) -> Source:
+def render(
+    body: Source,
+    names: Mapping[str, Any],
+    functions: Mapping[str, Any],
+    values: Values,
+    reader: Reader,
+    log: Log,
+) -> Source:
     start = body.places[0]
-    environment = _Environment(body, names, values, reader, log)
+    environment = _Environment(body, names, functions, values, reader, log)
 
     def pieces() -> Iterator[str]:
         size = 0

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 
 from slidegen.bayes.distribution import Distribution
-from slidegen.figures.spec import Curve, Panel, Range, Spec
+from slidegen.figures.curves.subject import Curve, Curves, Overlay
+from slidegen.figures.figure import Range
 
 _WIDEST = 20  # times the posterior's own width
 _TALLEST = 6  # times the posterior's own height
@@ -59,7 +60,7 @@ def _around_posterior(posterior: Distribution, curves: Sequence[Curve]) -> Range
     return window
 
 
-def x_range(panel: Panel, *, small: bool) -> Range:
+def x_range(panel: Overlay, *, small: bool) -> Range:
     """A `small` panel gives up more of the tails."""
     curves = panel.curves
     posterior = posterior_of(curves)
@@ -90,8 +91,8 @@ def x_range(panel: Panel, *, small: bool) -> Range:
     )
 
 
-def window_of(spec: Spec) -> Range:
-    return spec.xlim or union([x_range(panel, small=len(spec.panels) > 1) for panel in spec.panels])
+def window_of(subject: Curves) -> Range:
+    return union([x_range(panel, small=len(subject.overlays) > 1) for panel in subject.overlays])
 
 
 def y_top(curves: Sequence[Curve], peaks: Sequence[float]) -> float:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
+from slidegen.figures.curves.subject import Curve, Curves, Overlay, curves_of
+from slidegen.figures.figure import Figure
 from slidegen.figures.labels import label_text, without_tex
-from slidegen.figures.spec import Curve, Figure, Panel
 from slidegen.support.printing import as_text
 
 
@@ -22,7 +23,7 @@ def _whereabouts(curve: Curve) -> str:
     return f"mostly from {as_text(low, 12)} to {as_text(high, 12)}"
 
 
-def _without_names(panel: Panel, labels: Sequence[str]) -> Panel:
+def _without_names(panel: Overlay, labels: Sequence[str]) -> Overlay:
     curves = list(panel.curves)
     if not labels and all(curve.role != "series" for curve in curves):  # an update's order is its roles'
         curves.sort(key=lambda curve: curve.distribution.point(0.5))
@@ -38,7 +39,7 @@ def _without_names(panel: Panel, labels: Sequence[str]) -> Panel:
 
 def anonymous(figure: Figure, labels: Sequence[str] = (), *, of_panels: bool = False) -> Figure:
     """Letters stand in for the names, unless `labels` gives others: for the curves, or `of_panels`."""
-    panels = figure.spec.panels
+    panels = curves_of(figure).overlays
     of_panels = of_panels or len(panels[0].curves) == 1
     titles = labels if labels and of_panels else _letters(len(panels)) if len(panels) > 1 else [""]
     panels = tuple(
@@ -61,5 +62,6 @@ def anonymous(figure: Figure, labels: Sequence[str] = (), *, of_panels: bool = F
         for panel in panels
         for curve in panel.curves
     ]
-    spec = replace(figure.spec, panels=panels, anonymous=True)
+    ylabel = "probability" if kind == "Bars" else "density"
+    spec = replace(figure.spec, subject=Curves(panels, nameless=True), ylabel=ylabel)
     return replace(figure, spec=spec, alt=without_tex(". ".join(sentences) + "."))

@@ -1,0 +1,173 @@
+"""Each kind of mark, drawn by matplotlib. One point is one pixel of the slide."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch, Polygon
+from matplotlib.transforms import Bbox, TransformedBbox
+
+from slidegen.figures.marks import (
+    Area,
+    Arrows,
+    Bars,
+    Contours,
+    Intervals,
+    Line,
+    Mark,
+    Numbers,
+    Panel,
+    Points,
+    Text,
+)
+
+Look = dict[str, Any]
+
+
+def look_of(mark: Mark, style: dict[str, Any]) -> Look:
+    plain: Look = style["roles"]["other"]
+    if isinstance(mark.role, int):
+        look: Look = plain | style["series"][mark.role % len(style["series"])] | {"fill": 0}
+    elif mark.role == "guide":
+        look = plain | {"colour": style["ink"], "width": 1.5, "dashes": [4, 4]}
+    else:
+        look = style["roles"][mark.role]
+    if isinstance(mark, Line) and mark.opacity is not None:  # a pale line is thin too
+        return look | {"width": 2.5, "opacity": mark.opacity}
+    return look | {"dashes": []} if isinstance(mark, Bars | Points | Area) else look
+
+
+def stroke(x: Numbers, y: Numbers, look: Look, thinning: float = 1) -> Line2D:
+    line = Line2D(x, y, color=look["colour"], linewidth=look["width"] * thinning, alpha=look.get("opacity"))
+    line.set(solid_capstyle="round", dash_capstyle="round")
+    if look["dashes"]:
+        line.set_dashes([length * thinning for length in look["dashes"]])
+    return line
+
+
+def _opacity(mark: Mark, usual: float) -> float:
+    return usual if mark.opacity is None else mark.opacity
+
+
+class PanelArtist:
+    def __init__(self, axes: Axes, panel: Panel, style: dict[str, Any], font: float, thinning: float) -> None:
+        self.axes, self.panel, self.style, self.font, self.thinning = axes, panel, style, font, thinning
+        self.taken: dict[int, list[float]] = {
+            -1: [],
+            1: [],
+        }  # the heights of labels to the left and the right
+        # A little wider than the axes, so that a spike on the edge shows whole.
+        beside, below = 5 / axes.bbox.width, 5 / axes.bbox.height
+        self.clip_box = TransformedBbox(Bbox.from_extents(-beside, -below, 1 + beside, 1), axes.transAxes)
+
+    def line(self, mark: Line, look: Look) -> Iterator[Artist]:
+        # A white edge keeps dots distinct on a line that they coincide with, in greyscale too.
+        edge = look | {"colour": "white", "width": look["width"] + look.get("halo", 0)}
+        for layer in (edge, look) if look.get("halo") else (look,):
+            line = self.axes.add_artist(stroke(mark.x, mark.y, layer, self.thinning))
+            line.set_clip_box(self.clip_box)
+            yield line
+
+    def area(self, mark: Area, look: Look) -> Iterator[Artist]:
+        base = list(zip(mark.x, mark.base, strict=False)) or [(mark.x[0], 0), (mark.x[-1], 0)]
+        outline = [*zip(mark.x, mark.y, strict=True), *reversed(base)]
+        if opacity := _opacity(mark, look["fill"]):
+            yield self.axes.add_artist(Polygon(outline, facecolor=look["colour"], alpha=opacity, linewidth=0))
+
+    def bars(self, mark: Bars, look: Look) -> Iterator[Artist]:
+        half = mark.width / 2
+        boxes = [
+            [(x - half, 0), (x - half, y), (x + half, y), (x + half, 0)]
+            for x, y in zip(mark.x, mark.y, strict=True)
+        ]
+        yield self.axes.add_artist(
+            PolyCollection(boxes, facecolors=look["colour"], alpha=_opacity(mark, 0.85), linewidths=0)
+        )
+
+    def points(self, mark: Points, look: Look) -> Iterator[Artist]:
+        size = 11 if len(mark.x) <= 60 else 6
+        dots = Line2D(
+            mark.x,
+            mark.y,
+            color=look["colour"],
+            alpha=mark.opacity,
+            linestyle="",
+            marker="o",
+            markersize=size,
+        )
+        self.axes.add_line(dots).set_clip_on(len(mark.x) > 60)  # a few on an edge show whole
+        yield dots
+
+    def intervals(self, mark: Intervals, look: Look) -> Iterator[Artist]:
+        ends = [
+            [(x, y), (to_x, to_y)]
+            for x, y, to_x, to_y in zip(mark.x, mark.y, mark.x_end, mark.y_end, strict=True)
+        ]
+        dashes: Any = (0, look["dashes"]) if mark.role == "guide" else "solid"
+        strokes = LineCollection(ends, colors=look["colour"], linewidths=look["width"], alpha=mark.opacity)
+        strokes.set_linestyle(dashes)
+        yield self.axes.add_artist(strokes)
+
+    def contours(self, mark: Contours, look: Look) -> Iterator[Artist]:
+        dashes: Any = [(0, look["dashes"])] if look["dashes"] else "solid"
+        rings = self.axes.contour(
+            mark.x, mark.y, mark.heights, mark.levels, colors=look["colour"], linewidths=look["width"] * 0.7
+        )
+        rings.set(linestyle=dashes, capstyle="round", alpha=mark.opacity)
+        yield rings
+
+    def arrows(self, mark: Arrows, look: Look) -> Iterator[Artist]:
+        for start, end in pairwise(zip(mark.x, mark.y, strict=True)):
+            arrow = FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=22, shrinkA=6, shrinkB=6)
+            arrow.set(color=look["colour"], linewidth=2, alpha=mark.opacity, zorder=2)
+            yield self.axes.add_artist(arrow)
+
+    def text(self, mark: Text, look: Look) -> Iterator[Artist]:
+        (low, high, *_), (bottom, top, *_) = self.panel.x, self.panel.y
+        line = 1.25 * self.font / self.axes.bbox.height * (top - bottom)
+        for y, x, words in sorted(zip(mark.y, mark.x, mark.texts, strict=True), key=lambda item: item[0]):
+            if mark.centred:
+                yield self.axes.text(x, y, words, ha="center", va="center")
+            elif words:
+                # Of two that are close, the left one is written on its left if there is room.
+                has_neighbour = any(0 < other - x < (high - low) / 4 for other in mark.x)
+                side = -1 if x > low + (0.22 if has_neighbour else 0.62) * (high - low) else 1
+                y = min(y + line / 4, top - line)
+                while any(abs(y - other) < line * 0.99 for other in self.taken[side]):
+                    y += line / 4
+                self.taken[side].append(y)
+                yield self.axes.text(
+                    x + side * (high - low) / 70, y, words, ha="left" if side > 0 else "right", va="bottom"
+                )
+
+    def note(self) -> Iterator[Artist]:
+        (low, high, *_), (bottom, top, *_) = self.panel.x, self.panel.y
+        points = [point for mark in self.panel.marks for point in zip(mark.x, mark.y, strict=False)]
+        left = max((y for x, y in points if x < low + 0.3 * (high - low)), default=bottom)
+        right = max((y for x, y in points if x > high - 0.3 * (high - low)), default=bottom)
+        x, side = (0.98, "right") if right <= left or right < (bottom + top) / 2 else (0.02, "left")
+        # Line by line, so that each is aligned by the browser, in the font that it really has.
+        for row, words in enumerate(self.panel.note.splitlines(), start=1):
+            y = 1 - row * 1.2 * self.font / self.axes.bbox.height
+            yield self.axes.text(x, y, words, transform=self.axes.transAxes, ha=side)
+
+    def layer(self, mark: Mark) -> float:
+        """Solid lines go under dashed ones, and those under dots, so that curves which coincide all show."""
+        dashes = look_of(Line((), (), role=mark.role), self.style)["dashes"]
+        is_curve = isinstance(mark, Line) or (isinstance(mark, Area) and mark.opacity is None)
+        return -(dashes[0] if dashes else math.inf) if is_curve else 0
+
+    def draw(self) -> Iterator[tuple[Artist, int]]:
+        """Each artist, with the click at which it appears."""
+        for mark in sorted(self.panel.marks, key=self.layer):
+            for artist in (
+                getattr(self, type(mark).__name__.lower())(mark, look_of(mark, self.style)) if mark.x else ()
+            ):
+                yield artist, mark.step
+        for artist in self.note():
+            yield artist, max(mark.step for mark in self.panel.marks)

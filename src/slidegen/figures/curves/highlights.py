@@ -1,0 +1,94 @@
+"""What a lecturer points out on a curve: points, shading, intervals, the mean and the mode."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from slidegen.bayes.distribution import number, probability
+from slidegen.figures.curves.subject import Curve, curves_of
+from slidegen.figures.figure import Figure, Range, at_most, pair
+from slidegen.figures.labels import without_tex
+from slidegen.support import limits
+from slidegen.support.diagnostics import Problem
+from slidegen.support.printing import as_percent, as_range, as_text, in_full, parameter
+
+
+@dataclass(frozen=True)
+class _Highlights:
+    points: tuple[float, ...]
+    shade: Range | None
+    level: float | None
+    summaries: tuple[str, ...]
+    digits: int
+
+    def put_on(self, curve: Curve, letter: str) -> tuple[Curve, list[str], list[str]]:
+        """The marked curve, lines for the panel's note, and sentences for the alt text."""
+        target, digits = curve.distribution, self.digits
+        pins, notes, words, shade = [], [], [], self.shade
+        for x in self.points:
+            height = as_text(target.pmf(x) if target.discrete else target.pdf(x), digits)
+            pins.append((x, f"{letter}({in_full(x)}) = {height}"))
+            words.append(f"At {in_full(x)} it is {height}")
+        if shade:
+            notes.append(f"{as_percent(target.prob(*shade))} shaded")
+            words.append(f"{notes[-1]}, from {as_range(map(parameter, shade))}")
+        if self.level:
+            shade = target.interval(self.level)
+            interval, ends = f"{as_percent(self.level)} interval", as_range(shade, digits)
+            notes.append(f"{interval}\n{ends}")
+            words.append(f"{interval} shaded, {ends}")
+        for name in self.summaries:
+            value = target.reported(name)
+            if isinstance(value, str) or math.isinf(value):  # nowhere to draw it, so say it
+                said = f"{name}: {value if isinstance(value, str) else 'infinite'}"
+                notes.append(said)
+            else:
+                said = f"{name} {as_text(value, digits)}"
+                pins.append((value, said))
+            words.append(f"Marked {said}")
+        return replace(curve, pins=tuple(pins), shade=shade), notes, words
+
+
+def highlighted(
+    figure: Figure,
+    digits: int,
+    at: Any = None,
+    shade: Any = None,
+    interval: Any = None,
+    mean: bool = False,
+    mode: bool = False,
+) -> Figure:
+    if shade is not None and interval is not None:
+        raise Problem("give shade or interval, not both")
+    given = at if isinstance(at, list | tuple) else [] if at is None else [at]
+    highlights = _Highlights(
+        tuple(x if isinstance(x, float) and math.isfinite(x) else number("at", x) for x in given),
+        None if shade is None else pair("shade", shade, infinite=True),
+        None
+        if interval in (None, False)
+        else probability("interval", 0.95 if interval is True else interval),
+        tuple(name for name, wanted in (("mean", mean), ("mode", mode)) if wanted),
+        digits,
+    )
+    subject, panels, words = curves_of(figure), [], [figure.alt]
+    for panel in subject.overlays:
+        curves, notes = list(panel.curves), []
+        marked = [index for index, curve in enumerate(curves) if curve.highlighted]
+        if given:
+            at_most(len(given) * len(marked), limits.CURVES, "marks")
+        for index in marked:
+            curve = curves[index]
+            role = "" if subject.nameless else curve.distribution.about.role
+            letter = "P" if curve.distribution.discrete else "L" if role == "likelihood" else "f"
+            curve, lines, sentences = highlights.put_on(curve, letter)
+            whose = ""
+            if len(marked) > 1:  # the legend says whose each number is, and there none lies on a curve
+                remarks = (*(label for _, label in curve.pins), *lines)
+                curve = replace(curve, pins=tuple((x, "") for x, _ in curve.pins), remarks=remarks)
+                whose, lines = f"{without_tex(role if role == curve.role else curve.name)}: ", []
+            curves[index] = curve
+            notes += lines
+            words += [f"{whose}{sentence}." for sentence in sentences]
+        panels.append(replace(panel, curves=tuple(curves), note="\n".join(notes)))
+    spec = replace(figure.spec, subject=replace(subject, overlays=tuple(panels)))
+    return replace(figure, spec=spec, alt=" ".join(words))

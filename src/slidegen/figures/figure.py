@@ -1,0 +1,80 @@
+"""What a figure shows. That is cheap to say, and is its identity in the cache; its marks are found later."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from slidegen.bayes.distribution import number
+from slidegen.support.diagnostics import Problem
+
+if TYPE_CHECKING:
+    from slidegen.figures.marks import Chart, Panel
+
+Range = tuple[float, float]
+WIDE = (1080, 500)
+NARROW = (530, 470)
+
+
+class Subject(ABC):
+    """A frozen dataclass with all that decides the marks."""
+
+    @abstractmethod
+    def panels(self, spec: "Spec", style: dict[str, Any]) -> "list[Panel]":
+        """Called only if the figure is not in the cache, so this is where to compute."""
+
+    def anonymous(self, figure: "Figure") -> "Figure":
+        raise Problem("this figure cannot be anonymous")
+
+
+@dataclass(frozen=True)
+class Spec:
+    subject: Subject
+    xlabel: str
+    ylabel: str
+    title: str | None = None  # if given, a lone panel loses its own
+    rows: int = 1
+    columns: int = 1
+    clicks: int = 0
+    compares: bool = False  # it has several things in a panel, which makes it a good thumbnail
+    size: tuple[int, int] = WIDE
+    xlim: Range | None = None
+
+    def chart(self, style: dict[str, Any]) -> "Chart":
+        from slidegen.figures.marks import Chart
+
+        panels = self.subject.panels(self, style)
+        if self.xlim:
+            panels = [
+                panel._replace(x=panel.x._replace(low=self.xlim[0], high=self.xlim[1])) for panel in panels
+            ]
+        if self.title is not None and len(panels) == 1:
+            panels = [panels[0]._replace(title="")]
+        return Chart(panels, self.columns, self.size, self.title or "", self.xlabel, self.ylabel, style)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A spec, and how it stands on a slide."""
+
+    spec: Spec
+    alt: str
+    caption: str = ""
+    width: float | str | None = None
+    height: float | None = None
+
+
+def pair(name: str, value: Any, *, infinite: bool = False) -> Range:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise Problem(f"{name} must be two numbers, as in {name}=(2, 4)")
+    for end in value:
+        number(name, end, infinite=infinite)
+    # A float stays the one that was given, which knows how it prints.
+    low, high = (end if isinstance(end, float) else float(end) for end in value)
+    if low > high or (low == high and not infinite):
+        raise Problem(f"{name} must go from the lower number to the higher")
+    return low, high
+
+
+def at_most(count: int, limit: int, what: str) -> None:
+    if not 0 < count <= limit:
+        raise Problem(f"a figure takes from 1 to {limit} {what}, not {count}")

@@ -1,0 +1,74 @@
+"""A grid of priors: for chosen parameters, or around a scenario's own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families import PRIOR_FAMILIES
+from slidegen.bayes.scenario import Scenario, as_scenario
+from slidegen.figures.curves.highlights import highlighted
+from slidegen.figures.curves.names import axis_label, curve_of, describe
+from slidegen.figures.curves.subject import Overlay, figure_of
+from slidegen.figures.figure import Figure, Range, at_most, pair
+from slidegen.figures.kinds.overlay import overlay
+from slidegen.support import limits
+from slidegen.support.diagnostics import Problem, unknown
+from slidegen.support.printing import as_percent, as_range, parameter
+
+
+def _grid(rows: Sequence[Sequence[Distribution]], xlabel: str, between: Range | None, digits: int) -> Figure:
+    panels, words = [], []
+    for distribution in (distribution for row in rows for distribution in row):
+        mass = as_percent(distribution.prob(*between)) if between else ""
+        panels.append(Overlay((replace(curve_of(distribution), shade=between),), str(distribution), mass))
+        words.append(describe(distribution, digits) + (f", {mass} shaded" if between else ""))
+    if between:
+        xlabel += f", shaded from {as_range(map(parameter, between))}"
+    alt = f"{len(panels)} densities on shared axes: {'; '.join(words)}."
+    return figure_of(panels, xlabel, alt, columns=len(rows[0]))
+
+
+def _by_parameters(values: dict[str, Any], between: Range | None, digits: int) -> Figure:
+    family = next((family for family in PRIOR_FAMILIES if set(family.names()) == set(values)), None)
+    if family is None:
+        known = [name for family in PRIOR_FAMILIES for name in family.names()]
+        strangers = [unknown("option", name, known) for name in values if name not in known]
+        raise Problem(
+            next(iter(strangers), "give a scenario, or shape and rate, alpha and beta, or mean and sd")
+        )
+    across, down = (
+        list(values[name]) if isinstance(values[name], list | tuple | range) else [values[name]]
+        for name in family.names()
+    )
+    at_most(len(across) * len(down), limits.PANELS, "panels")
+    cells = [family.of(first, second) for second, first in product(down, across)]
+    width = len(across) if len(across) > 1 else len(down)
+    return _grid(
+        [cells[start : start + width] for start in range(0, len(cells), width)],
+        family.letter,
+        between,
+        digits,
+    )
+
+
+def _around(scenario: Scenario, between: Range | None, digits: int) -> Figure:
+    prior, between, rows = scenario.prior, between or scenario.between, scenario.belief.neighbours()
+    if not rows:
+        return highlighted(overlay([prior], digits, steps=False), digits, shade=between)
+    return _grid(
+        [[prior if item == prior else item for item in row] for row in rows],
+        axis_label(prior),
+        between,
+        digits,
+    )
+
+
+def tuning_grid(digits: int, scenario: Any = None, *, between: Any = None, **values: Any) -> Figure:
+    ends = None if between is None else pair("between", between, infinite=True)
+    if scenario is None:
+        return _by_parameters(values, ends, digits)
+    if values:
+        raise Problem(f"unknown option '{min(values)}'; give a scenario or parameters, not both")
+    return _around(as_scenario("tuning_grid", scenario), ends, digits)

@@ -1,0 +1,70 @@
+"""`plot` and `explore`, which choose a figure by what they are given."""
+
+from typing import Any
+
+from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.scenario import Scenario, as_scenario
+from slidegen.figures.curves.anonymous import anonymous as without_names
+from slidegen.figures.curves.highlights import highlighted
+from slidegen.figures.curves.subject import curves_of
+from slidegen.figures.curves.window import window_of
+from slidegen.figures.figure import Figure
+from slidegen.figures.kinds.overlay import overlay
+from slidegen.figures.kinds.update import updates
+from slidegen.figures.labels import without_tex
+from slidegen.figures.options import styled
+from slidegen.library.results import Widget
+from slidegen.support.diagnostics import Problem
+
+
+def plot(
+    digits: int,
+    what: Any,
+    *,
+    steps: bool = False,
+    labels: Any = (),
+    anonymous: bool = False,
+    prior: bool = True,
+    likelihood: bool = True,
+    posterior: bool = True,
+    at: Any = None,
+    shade: Any = None,
+    interval: Any = None,
+    mean: bool = False,
+    mode: bool = False,
+) -> Figure:
+    if isinstance(what, dict):
+        labels, what = labels or [name.replace("_", " ") for name in what], what.values()
+    items: list[Any] = [what] if isinstance(what, Scenario | Distribution | str | int | float) else list(what)
+    labels = [str(label) for label in labels]
+    if labels and len(labels) != len(items):
+        raise Problem(f"there are {len(labels)} labels for {len(items)} things to plot")
+    if items and all(isinstance(item, Scenario) for item in items):
+        wanted = {"prior": prior, "likelihood": likelihood, "posterior": posterior}
+        figure = updates(
+            items, digits, steps=bool(steps), roles=list(filter(wanted.get, wanted)), labels=labels
+        )
+    elif all(isinstance(item, Distribution) for item in items):
+        figure = overlay(items, digits, steps=bool(steps), labels=labels)
+    else:
+        raise Problem("plot() takes a scenario, a distribution, or a list of one or the other")
+    if anonymous:  # before the highlights, which say whose they are
+        figure = without_names(figure, labels, of_panels=isinstance(items[0], Scenario))
+    return highlighted(figure, digits, at, shade, interval, mean, mode)
+
+
+def explore(digits: int, scenario: Any, **options: Any) -> Widget:
+    if options.get("anonymous"):
+        raise Problem("sliders show the parameters, so they cannot be anonymous")
+    _ = as_scenario("explore", scenario).sliders  # so that a fault is reported at this call
+    figure = styled(plot(digits, scenario), options)
+    settings = {
+        "model": scenario.model.for_browser(),
+        **scenario.belief.for_browser(),
+        "digits": digits,
+        "window": figure.spec.xlim or window_of(curves_of(figure)),
+        "fixed": bool(figure.spec.xlim),
+        "xlabel": without_tex(figure.spec.xlabel),
+        "title": without_tex(figure.spec.title or ""),
+    }
+    return Widget(scenario, figure, settings)
