@@ -132,7 +132,9 @@ def build(
         )
         report = site.build(course, options)
     index = site.output_folder(course, options) / "index.html"
-    _say(course, report, *report.summary(), *[f"open {_shown(index)}"] * bool(report.records))
+    _say(course, report, *report.summary())
+    if report.records:
+        click.echo(f"open {_shown(index)}")
     sys.exit(bool(report.failed or (report.errors and not draft)))
 
 
@@ -240,7 +242,7 @@ def export(
     course = find_course(path)
     options = Options("instructor" if instructor else "public", run_code=run_code, overrides=overrides)
     report, written = exporting.export(course, options, kind, steps=steps, paper=paper)
-    warning = " (with notes and solutions)" * instructor
+    warning = " (with notes and solutions)" if instructor else ""
     _say(
         course,
         report,

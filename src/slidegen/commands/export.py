@@ -32,7 +32,7 @@ def self_contained(files: Mapping[str, bytes], page: str) -> bytes:
             return link[0]
         suffix = Path(link[1]).suffix
         data = embedded(data.decode()).encode() if suffix == ".css" else data
-        charset = ";charset=utf-8" * (suffix in (".css", ".js"))
+        charset = ";charset=utf-8" if suffix in (".css", ".js") else ""
         return f"data:{media_type(link[1])}{charset};base64,{base64.b64encode(data).decode()}"
 
     # A browser will not go to a data address, but will save one.
@@ -78,7 +78,7 @@ def export(
                 page, name = f"{folder}/index.html", folder + _ENDINGS[kind]
                 with report.log.catching(Place(lecture, 1)):
                     data = (
-                        browser.pdf(files, page, steps=steps, paper=paper * (kind == "handout"))
+                        browser.pdf(files, page, steps=steps, paper=paper if kind == "handout" else "")
                         if browser
                         else self_contained(files, page)
                     )

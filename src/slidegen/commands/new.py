@@ -26,7 +26,7 @@ def _without_credentials(url: str) -> str:
     user, _, host = parts.netloc.rpartition("@")
     # In ssh://git@host, git is no secret, and the address does not work without it.
     netloc = f"git@{host}" if user == "git" and "ssh" in parts.scheme else host
-    return f"{parts.scheme}://{netloc}{parts.path}" + f"#{parts.fragment}" * bool(parts.fragment)
+    return f"{parts.scheme}://{netloc}{parts.path}#{parts.fragment}".removesuffix("#")
 
 
 def _origin_of(clone: Path) -> str | None:

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
 from markupsafe import Markup
 
-from slidegen.deck.compile import Deck
-from slidegen.deck.html.filler import FIGURE, error_html
+from slidegen.deck.deck import Deck
+from slidegen.deck.html.filler import error_html
 from slidegen.deck.html.pages import Pages, size_rules
 from slidegen.deck.html.steps import numbered
 from slidegen.deck.title import plain_text
@@ -17,6 +17,7 @@ from slidegen.figures import svg
 from slidegen.lecture.header import SIZES
 from slidegen.support.diagnostics import Diagnostic
 from slidegen.support.files import page_folder
+from slidegen.support.sentinels import FIGURE
 
 
 def _thumbnail(deck: Deck, drawings: Sequence[str | Diagnostic]) -> str:
@@ -30,14 +31,6 @@ def _thumbnail(deck: Deck, drawings: Sequence[str | Diagnostic]) -> str:
         return ""
     _, best = max(drawn, key=lambda pair: pair[0])
     return "assets/" + deck.assets.add("thumbnail.svg", svg.as_thumbnail(best).encode())
-
-
-def _body_classes(deck: Deck) -> Iterator[str]:
-    yield f"dialect-{deck.header.dialect}"
-    if deck.header.dialect == "xaringan" and deck.sheets:
-        yield "own-css"
-    if any(setting.value == "metropolis" for setting in deck.header.css):
-        yield "metropolis"
 
 
 def finish(
@@ -57,7 +50,7 @@ def finish(
                 else error_html(text)
             )
 
-        return Markup(FIGURE.sub(drawing, html))
+        return Markup(FIGURE.pattern.sub(drawing, html))
 
     numbers = [max(number, 1) for number in accumulate(slide.counted for slide in deck.slides)]
     first_named = {slide.name: slide for slide in reversed(deck.slides)}
@@ -93,7 +86,7 @@ def finish(
         "footer": Markup(deck.footer),
         "size": SIZES[header.ratio],
         "sheets": deck.sheets,
-        "body_classes": " ".join(_body_classes(deck)),
+        "body_classes": " ".join(header.dialect.body_classes([str(item.value) for item in header.css])),
         "size_rules": Markup(size_rules(classes)),
         "has_notes": any(slide.notes for slide in deck.slides),
         "figure_style": json.dumps(pages.theme.figure_style, separators=(",", ":"))

@@ -13,7 +13,7 @@ _LEVELS = {"title": "#", "subtitle": "##", "author": "###", "institute": "###", 
 
 
 def _as_source(text: str, place: Place, header: Header, values: Values) -> str:
-    if header.dialect == "xaringan":  # there a header is Markdown, and <br> is how titles are broken
+    if header.dialect.has_markdown_titles:
         text = re.sub(r"<(?!br ?/?>|/?(?:su[bp]|[bi]|em|small)>)", "&lt;", text, flags=re.IGNORECASE)
         return re.sub(r"\s*\n\s*", "<br>", text.strip())
     parts = INLINE_MATH.split(text)
@@ -41,6 +41,6 @@ def title_slide(header: Header, values: Values) -> list[Source]:
 
 def plain_text(text: str, header: Header) -> str:
     """A header's value for the browser's tab and the index, where there is no math and no markup."""
-    if header.dialect == "xaringan":
+    if header.dialect.has_markdown_titles:
         text = re.sub(r"<[^<>]*>|`r [^`]*`|\]\([^()]*\)|[\[*]", " ", text)
     return " ".join(without_tex(text).split())

@@ -12,14 +12,13 @@ from slidegen.bayes.distribution import Distribution, Interval
 from slidegen.bayes.scenario import Scenario
 from slidegen.figures.figure import Figure
 from slidegen.lecture.nodes import Code, Math
-from slidegen.lecture.source import without_marks
 from slidegen.library.results import Table, Tex, Widget
 from slidegen.rlang.console import Frame
 from slidegen.support import limits, printing
 from slidegen.support.diagnostics import Diagnostic, Place, Problem
+from slidegen.support.sentinels import VALUE, without_marks
 
-PLACEHOLDER = re.compile("\ufdd0(\\d+)\ufdd1")
-ORIGIN = re.compile("\ufdd2(\\d+),(\\d+)\ufdd3")  # the file and line that Jinja took some text from
+PLACEHOLDER = VALUE.pattern
 _POWER = re.compile(r" *(?:\^|\*\*)")
 _TEX_ESCAPES = {
     "\\": r"\text{\textbackslash}",
@@ -67,7 +66,7 @@ class Values:
             if self._size > limits.TEMPLATE_CHARS:
                 raise Problem(f"the printed values pass {limits.TEMPLATE_CHARS} characters")
         self._held.append((value, place))
-        return f"\ufdd0{len(self._held) - 1}\ufdd1"
+        return VALUE.of(len(self._held) - 1)
 
     def __getitem__(self, placeholder: re.Match[str]) -> tuple[Any, Place]:
         return self._held[int(placeholder[1])] if int(placeholder[1]) < len(self._held) else ("", Place(""))

@@ -93,7 +93,9 @@ def apply_layouts(slides: Sequence[Slide], log: Log) -> list[Slide]:
 
 def withheld(*, private: bool, solutions: bool) -> frozenset[str]:
     """The kinds of part that an edition leaves out."""
-    return frozenset([EXCLUDED] if private else [EXCLUDED, NOTE, HIDDEN] + [SOLUTION] * (not solutions))
+    if private:
+        return frozenset([EXCLUDED])
+    return frozenset([EXCLUDED, NOTE, HIDDEN] if solutions else [EXCLUDED, NOTE, HIDDEN, SOLUTION])
 
 
 def _with_notes_apart(slide: Slide) -> Slide:

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from slidegen.lecture.dialects import dialect_of
+from slidegen.lecture.dialects.base import Dialect
 from slidegen.lecture.privacy import class_names
 from slidegen.lecture.settings import FLAGS, Setting, Settings, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
-from slidegen.lecture.source import Source, without_marks
+from slidegen.lecture.source import Source
 from slidegen.lecture.syntax import PROPERTIES
 from slidegen.support.diagnostics import Log, Place, Problem, did_you_mean
+from slidegen.support.sentinels import without_marks
 
 SIZES = {"16:9": (1210, 681), "4:3": (908, 681), "16:10": (1090, 681)}
 _OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*+(?:#.*+)?\n)*+(?:[\w.\"' -]+:|---|\.\.\.))")
@@ -51,7 +54,7 @@ class Header:
     params: dict[str, Any] = field(default_factory=dict)
     scenarios: Settings = field(default_factory=dict)
     excluded_classes: Sequence[str] = ()
-    dialect: str = "slidegen"  # or "xaringan", or "remark" for a file with no header
+    dialect: Dialect = field(default_factory=Dialect)
     places: dict[str, Place] = field(default_factory=dict)
     overridden: frozenset[str] = frozenset()  # the `--set` paths that applied
 
@@ -127,30 +130,16 @@ def split_header(text: str, file: str) -> tuple[Setting | None, Source]:
     )
 
 
-def _xaringan_options(output: Setting) -> Settings | None:
-    """What matters here among the options of `output: xaringan::moon_reader`."""
-    formats = output.value if isinstance(output.value, dict) else {str(output.value): output}
-    for name, options in formats.items():
-        if "moon_reader" in name:
-            given = options.value if isinstance(options.value, dict) else {}
-            nature = given["nature"].value if "nature" in given else None
-            found = {key: given[key] for key in ("css", "seal") if key in given}
-            ratio = nature.get("ratio") if isinstance(nature, dict) else None
-            return found | {"ratio": ratio or Setting("ratio", "4:3", output.place)}
-    return None
-
-
 def _nested(setting: Setting) -> Iterator[Setting]:
     for entry in setting.value.values() if isinstance(setting.value, dict) else ():
         yield entry
         yield from _nested(entry)
 
 
-def known_settings(root: Setting, log: Log) -> tuple[Settings, bool]:
-    """The keys that slidegen reads, and whether they came from a xaringan header."""
-    given = {key.lower(): entry for key, entry in root.entries().items()}
-    xaringan = _xaringan_options(given["output"]) if "output" in given else None
-    found = xaringan or {}
+def known_settings(root: Setting, log: Log) -> Settings:
+    """The keys that slidegen reads."""
+    given, dialect = {key.lower(): entry for key, entry in root.entries().items()}, dialect_of(root)
+    found = dialect.settings(root)
     for entry in _nested(root):
         if entry.name.lower() == "excludedclasses":  # remark's option, under xaringan's `nature`
             found["excluded_classes"] = entry
@@ -168,9 +157,9 @@ def known_settings(root: Setting, log: Log) -> tuple[Settings, bool]:
             log.error(
                 entry.place, f"unknown key '{entry.name}'; to keep a lecture off the site, write draft: true"
             )
-        elif xaringan is None:
+        elif not dialect.has_other_keys:
             log.warning(entry.place, f"unknown key '{entry.name}' is ignored; free values go under params")
-    return found | {key: given[key] for key in _READERS if key in given}, xaringan is not None
+    return found | {key: given[key] for key in _READERS if key in given}
 
 
 def _merged(under: Setting | None, over: Setting, depth: int) -> Setting:
@@ -216,7 +205,7 @@ def _override(settings: Settings, overrides: Sequence[str]) -> set[str]:
 
 
 def read_header(root: Setting | None, defaults: Settings, overrides: Sequence[str], log: Log) -> Header:
-    own, is_xaringan = known_settings(root, log) if root else ({}, False)
+    own = known_settings(root, log) if root else {}
     inherited = {key: entry for key, entry in defaults.items() if key != "title"}  # that is the course's own
     settings = merged(inherited, own)
     overridden = _override(settings, overrides)
@@ -227,7 +216,7 @@ def read_header(root: Setting | None, defaults: Settings, overrides: Sequence[st
                 values[key] = _READERS[key](entry)
     return Header(
         **values,
-        dialect="xaringan" if is_xaringan else "slidegen" if root else "remark",
+        dialect=dialect_of(root),
         places={key: entry.place for key, entry in settings.items()},
         overridden=frozenset(overridden),
     )

@@ -23,6 +23,7 @@ from slidegen.lecture.slips import UNPUBLISHED, slips_in
 from slidegen.lecture.source import Source
 from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place
+from slidegen.support.sentinels import VALUE
 
 _BLOCK_NAMES = """address article aside blockquote caption center col colgroup dd details div dl dt fieldset
 figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe li link main meta nav ol p pre script section
@@ -73,8 +74,8 @@ _DOLLARS = re.compile(
 )
 _QUOTED_MATH = re.compile(r"\\\((.+)\\\)|\$(?!\$)(\S(?:.*\S)?)\$", re.DOTALL)
 _SLIDE_END = re.compile(r"^(?:---|[ \t]*\?\?\?)[ \t]*$", re.MULTILINE)
-_TRUTH = re.compile(r"true|false|yes|no|\ufdd0.*", re.IGNORECASE)
-_DIGIT = re.compile("[0-9\ufdd0]")  # a value from Jinja counts as a digit: ${{ price }}
+_TRUTH = re.compile(f"true|false|yes|no|{VALUE.opener}.*", re.IGNORECASE)
+_DIGIT = re.compile(f"[0-9{VALUE.opener}]")  # a value from Jinja counts as a digit: ${{ price }}
 
 
 def _is_formula(inside: str, before: str, after: str) -> bool:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
-from slidegen.lecture.source import without_marks
 from slidegen.support import limits
 from slidegen.support.diagnostics import Place, Problem, unknown
 from slidegen.support.printing import Typed
+from slidegen.support.sentinels import without_marks
 
 FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?", re.IGNORECASE)

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 from slidegen.lecture.nodes import Fence, Group, Html, Mark, Node, Open, Property, Reference, Step, Token
 from slidegen.lecture.privacy import EXCLUDED, NOTE, SOLUTION, Classes, class_names
 from slidegen.lecture.settings import FLAGS
-from slidegen.support import limits
+from slidegen.support import limits, sentinels
 from slidegen.support.diagnostics import Log, Place, Problem
 
 _NEVER_CLOSED = ("img", "hr", "br", "input", "source", "embed", "col", "link", "meta", "track", "wbr")
 _ATTRIBUTE = re.compile(r"""(?i)(?<![\w-])(class|id|title)\s*=\s*(["“][^"”]*|['‘][^'’]*|[^\s>}]*)""")
 _OPEN_INTERVAL = re.compile(r"\([^()]*[,;][^()]*$")
 _INTERVAL_END = re.compile(r"[^()\]]*[,;][^()\]]*\)")
-_TWO_ENDS = re.compile(r"[-−\w.∞\ufdd0\ufdd1]+ ?[,;] ?[-+−\w.∞\ufdd0\ufdd1]+")
+_TWO_ENDS = re.compile(" ?[,;] ?".join([rf"[-+−\w.∞{sentinels.ALL}]+"] * 2))
 _ESCAPE = "write each lone bracket on this slide as \\[ or \\], or use math"
 
 

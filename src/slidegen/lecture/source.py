@@ -8,13 +8,6 @@ from functools import cached_property
 
 from slidegen.support.diagnostics import Place
 
-# Unicode keeps U+FDD0 to U+FDEF for a program's own use. The passes use them as marks, and Markdown has two.
-_RESERVED = re.compile("[\ufdd0-\ufdef\x00\x02\x03\ud800-\udfff]")
-
-
-def without_marks(text: str) -> str:
-    return _RESERVED.sub("", text)
-
 
 @dataclass(frozen=True)
 class Source:

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from slidegen.deck.compile import Deck, Edition, compile_deck, error_deck
+from slidegen.deck.compile import compile_deck
+from slidegen.deck.deck import Deck, Edition
+from slidegen.deck.errors import error_deck
 from slidegen.deck.finish import finish
 from slidegen.deck.html.pages import Pages
 from slidegen.figures.painter import Painter

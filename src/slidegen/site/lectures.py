@@ -36,7 +36,7 @@ class CourseSettings:
                     raise Problem("this folder has two files of settings; keep one course.yml")
                 # People fence it with --- like a header, and to YAML that starts another document.
                 text = Reader(self.tree).text(file).rstrip().removesuffix("\n---")
-                settings, _ = known_settings(read_yaml("course.yml", text, Place(file, 1)), log)
+                settings = known_settings(read_yaml("course.yml", text, Place(file, 1)), log)
             self._read[file] = settings, log
         return self._read[file]
 

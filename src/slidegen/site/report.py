@@ -37,7 +37,7 @@ class Report:
         return [diagnostic for diagnostic in self.log if diagnostic.severity == "error"]
 
     def summary(self) -> list[str]:
-        failed = f", {self.failed} failed" * bool(self.failed)
+        failed = f", {self.failed} failed" if self.failed else ""
         lines = [
             f"{counted(self.built, 'deck')} built, {self.unchanged} unchanged{failed}; "
             f"{counted(self.drawn, 'figure')} drawn, {self.reused} reused",

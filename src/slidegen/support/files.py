@@ -16,6 +16,11 @@ LECTURE_SUFFIXES = (".md", ".rmd")
 SETTINGS_NAMES = ("course.yml", "course.yaml")
 
 
+def is_knitrs(lecture: str) -> bool:
+    """Such a lecture keeps to knitr's ways: its braces are not Jinja's, and code in its comments runs."""
+    return lecture.lower().endswith(".rmd")
+
+
 def is_paperwork(name: str) -> bool:
     """A README or the like, which is about the folder and is no lecture."""
     return bool(

@@ -168,7 +168,7 @@ def _written(value: float, digits: int, infinity: str, times: str, tiny: str) ->
         return infinity if value > 0 else f"-{infinity}"
     if isinstance(value, Extreme):
         gap = _written(value.gap, digits, infinity, times, tiny) if value.gap else tiny
-        return f"{'> ' * (not value.gap)}{value:.0f} - {gap}" if value else f"< {tiny}"
+        return f"{'' if value.gap else '> '}{value:.0f} - {gap}" if value else f"< {tiny}"
     figures, power = _figures(value, digits)
     return figures + times.format(power, str(power).translate(_SUPERSCRIPTS)) if power else figures
 

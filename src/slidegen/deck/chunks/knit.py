@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from slidegen.deck.chunks import running
-from slidegen.deck.chunks.output import Options, image, listing, printout
+from slidegen.deck.chunks.output import ChunkOptions, image, listing, printout
 from slidegen.deck.chunks.r_session import RSession
 from slidegen.deck.chunks.r_subset import ALLOW, RChunks
 from slidegen.deck.chunks.split import Chunk, Inline, Splitter, without_highlights
 from slidegen.deck.values import Picture, Values
 from slidegen.lecture.nodes import Code
-from slidegen.lecture.source import Source, without_marks
+from slidegen.lecture.source import Source
 from slidegen.rlang.vectors import elements
 from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place, Problem, located
-from slidegen.support.files import Reader, decode, digest
+from slidegen.support.files import Reader, decode, digest, is_knitrs
+from slidegen.support.sentinels import without_marks
 
 
 class Knitter:
@@ -24,14 +25,14 @@ class Knitter:
         self.lecture, self.session, self.values, self.reader, self.log = lecture, session, values, reader, log
         self.r = RChunks(session, values)
         self.shown: dict[Chunk | Inline, list[Any]] = {}  # text for the lecture, and values to hold
-        self.python: dict[Chunk, tuple[str, Options]] = {}
+        self.python: dict[Chunk, tuple[str, ChunkOptions]] = {}
         self.volatile = False  # code ran that may read anything, so the result cannot be reused
 
     @property
     def folder(self) -> Path:
         return self.reader.tree.locate(self.lecture).parent
 
-    def _written(self, chunk: Chunk, options: Options, labelled: dict[str, str]) -> str:
+    def _written(self, chunk: Chunk, options: ChunkOptions, labelled: dict[str, str]) -> str:
         """A chunk's code: from its options, in knitr's order, or else its own."""
         if options["file"] is not None:
             found = (
@@ -51,7 +52,7 @@ class Knitter:
 
     def _in_comment(self, piece: Chunk | Inline, labelled: dict[str, str], *, run_code: bool) -> None:
         engine = piece.engine if isinstance(piece, Chunk) else "r"
-        if self.lecture.lower().endswith(".rmd"):
+        if is_knitrs(self.lecture):
             if engine == "r" or (engine == "python" and run_code):
                 with self.r.unseen():
                     self.shown[piece] = self._piece(piece, labelled, run_code=run_code)

@@ -4,16 +4,16 @@ from html import escape
 from typing import Any
 
 from slidegen.lecture.nodes import Code
-from slidegen.lecture.source import without_marks
+from slidegen.support.sentinels import without_marks
 
-Options = dict[str, Any]
+ChunkOptions = dict[str, Any]
 
 
-def listing(code: str, language: str, options: Options) -> list[Any]:
+def listing(code: str, language: str, options: ChunkOptions) -> list[Any]:
     return [Code(code, language)] if options["echo"] and options["include"] and code.strip() else []
 
 
-def printout(text: str, options: Options) -> list[Any]:
+def printout(text: str, options: ChunkOptions) -> list[Any]:
     text = without_marks(text).rstrip("\n")
     if options["results"] in ("hide", False) or not text.strip():
         return []
@@ -23,7 +23,7 @@ def printout(text: str, options: Options) -> list[Any]:
     return [Code("\n".join(prefix + line for line in text.split("\n")), "output")]
 
 
-def image(link: str, options: Options, *, drawn: bool = False) -> list[Any]:
+def image(link: str, options: ChunkOptions, *, drawn: bool = False) -> list[Any]:
     if options["fig.show"] == "hide":
         return []
     given = {key: escape(str(value)) for key, value in options.items() if value}
@@ -32,9 +32,9 @@ def image(link: str, options: Options, *, drawn: bool = False) -> list[Any]:
         for side in ("width", "height")
         if f"out.{side}" in given
     }
-    style = ";".join(f"{side}:{size}{'px' * size.isdigit()}" for side, size in sizes.items())
+    style = ";".join(f"{side}:{size}{'px' if size.isdigit() else ''}" for side, size in sizes.items())
     alt = given.get("fig.alt") or given.get("fig.cap")
     tag = f'<img src="{escape(link)}" style="{style}"' + (f' alt="{alt}">' if alt else ">")
     caption = f"<figcaption>{given['fig.cap']}</figcaption>" if "fig.cap" in given else ""
-    classes = given.get("fig.align", "center") + " drawn" * drawn
+    classes = given.get("fig.align", "center") + (" drawn" if drawn else "")
     return [f'<figure class="{classes}">{tag}{caption}</figure>'.replace("\n", " ")]

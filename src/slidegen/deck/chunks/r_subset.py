@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from slidegen.deck.chunks.output import Options, image, listing, printout
+from slidegen.deck.chunks.output import ChunkOptions, image, listing, printout
 from slidegen.deck.chunks.r_session import Graphics, RSession
 from slidegen.deck.chunks.split import Chunk, Inline, without_highlights
 from slidegen.deck.values import Values
@@ -54,7 +54,7 @@ class RChunks:
         )
         return self.faults[-1]
 
-    def _result(self, value: Any, options: Options) -> list[Any]:
+    def _result(self, value: Any, options: ChunkOptions) -> list[Any]:
         if isinstance(value, Figure):
             return [] if options["fig.show"] == "hide" else [self.session.sized(value, options)]
         if isinstance(value, Graphics):
@@ -62,7 +62,7 @@ class RChunks:
         is_r_value = isinstance(value, Frame | list | tuple | str | int | float | None)
         return printout(printed(value if is_r_value else self.values.text(value)), options)
 
-    def chunk(self, chunk: Chunk, code: str, options: Options) -> list[Any]:
+    def chunk(self, chunk: Chunk, code: str, options: ChunkOptions) -> list[Any]:
         """Code and results take turns, as knitr has them."""
         lines, hidden = code.split("\n"), not options["include"]
         shown: list[Any] = []

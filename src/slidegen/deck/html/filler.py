@@ -1,7 +1,6 @@
 """The HTML for each thing that a placeholder can stand for."""
 
 import json
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from html import escape
@@ -9,6 +8,7 @@ from typing import Any
 
 from slidegen.deck.html import tex
 from slidegen.deck.html.highlight import code_block
+from slidegen.deck.html.macros import Macros
 from slidegen.deck.html.steps import numbered
 from slidegen.deck.values import PLACEHOLDER, Values
 from slidegen.figures.figure import NARROW, WIDE, Figure, Spec
@@ -18,8 +18,8 @@ from slidegen.library.results import Table, Tex, Widget
 from slidegen.rlang.console import Frame, printed
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
+from slidegen.support.sentinels import FIGURE
 
-FIGURE = re.compile("\ufdda(\\d+)\ufddb")
 _SIDE_MARGINS = 130
 
 
@@ -35,16 +35,12 @@ def error_html(diagnostic: Diagnostic) -> str:
     return f'<span class="slide-error">{escape(str(diagnostic))}</span>'
 
 
-class Leaves:
+class Filler:
     def __init__(
-        self, values: Values, slide_width: int, widget_template: Callable[..., str], log: Log
+        self, values: Values, macros: Macros, slide_width: int, widget_template: Callable[..., str], log: Log
     ) -> None:
-        self.values, self.widget_template, self.log = values, widget_template, log
+        self.values, self.macros, self.widget_template, self.log = values, macros, widget_template, log
         self.room = slide_width - _SIDE_MARGINS
-        self.formulas: dict[
-            Math, tuple[str, tex.Macros]
-        ] = {}  # each one's TeX, and the macros in force there
-        self.macros: tex.Macros = {}  # the header's
         self.figures: list[FigureUse] = []
         self.drawn: set[Diagnostic] = set()
         self.widgets = 0
@@ -56,7 +52,7 @@ class Leaves:
     def _math(self, node: Math) -> tuple[str, int]:
         if errors := self.values.errors_in(node.tex):
             return "".join(map(self.error, errors)), 0
-        source, macros = self.formulas.get(node, (node.tex, self.macros))
+        source, macros = self.macros.at(node)
         try:
             tex.refuse_unclear_percent(source)
             return tex.typeset(self.values.in_tex(source), node.display, macros)
@@ -89,7 +85,7 @@ class Leaves:
             f"<figcaption>{self.text_with_math(figure.caption, place)}</figcaption>" if figure.caption else ""
         )
         size = f"--width:{round(width)};--height:{round(height)}"
-        drawing = f"\ufdda{len(self.figures) - 1}\ufddb"
+        drawing = FIGURE.of(len(self.figures) - 1)
         return f'<figure class="plot" style="{size}">{drawing}{caption}</figure>'
 
     def _widget(self, widget: Widget, place: Place, clicks: int, share: float) -> str:

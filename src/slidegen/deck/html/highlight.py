@@ -47,7 +47,7 @@ def code_block(code: str, language: str) -> str:
     lines = [_without_marker(line, language) for line in code.expandtabs(4).split("\n")]
     coloured = _coloured("\n".join(text for text, _ in lines), language)
     body = "".join(
-        f'<span class="remark-code-line{" remark-code-line-highlighted" * marked}">{html}\n</span>'
+        f'<span class="remark-code-line{" remark-code-line-highlighted" if marked else ""}">{html}\n</span>'
         for html, (_, marked) in zip(coloured, lines, strict=False)
     )
     is_output = language == "output" or (not language and code.startswith(("##", "#>")))

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from slidegen.support import limits
+from slidegen.support import limits, sentinels
 from slidegen.support.diagnostics import Problem
+from slidegen.support.sentinels import STEP
 
 if TYPE_CHECKING:
     from markdown import Markdown
 
-STEP = "\ufdd9"
 _RULE = r"(?:\*[ \t]*){3,}$|(?:-[ \t]*){3,}$|(?:_[ \t]*){3,}$"
 _ITEM = re.compile(rf"(?!{_RULE})(?:[-*+]|(\d{{1,9}})[.)])[ \t]+(.*)")
 _TABLE_RULE = re.compile(r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
-_BARE_ADDRESS = r"\b(https?://[^\s<>\"*\x02\ufdd0-\ufdef]*[\w/=#])"
+_BARE_ADDRESS = rf"\b(https?://[^\s<>\"*{sentinels.ALL}]*[\w/=#])"
 _HEADING = re.compile(rf"#{{1,6}}|{_RULE}")
 # A step's mark moves past whatever starts the next line, so as not to be in Markdown's way.
 _STEP_BEFORE_SYNTAX = re.compile(
@@ -44,7 +44,8 @@ class _Layout:
         if self.depth + len(self.items) > limits.NESTING:
             raise Problem(f"lists and quotations are nested more than {limits.NESTING} deep")
         margin = "    " * len(self.items)
-        self.out += [""] * apart + [margin + line if line else "" for line in lines] + [""] * apart
+        indented = [margin + line if line else "" for line in lines]
+        self.out += ["", *indented, ""] if apart else indented
 
     def take_while(self, wanted: Callable[[str], object]) -> list[str]:
         start = self.position
@@ -95,7 +96,8 @@ class _Layout:
                 ):
                     open_items = len(self.items)
                     self.leave_items(indent, 1)
-                    self.out += [""] * (len(self.items) < open_items)
+                    if len(self.items) < open_items:
+                        self.out.append("")
                 if self.code and after_blank and indent >= 4 and not (self.items or is_block or is_table):
                     self.emit(*self.take_while(lambda line: line.startswith("    ")), apart=True)
                     continue

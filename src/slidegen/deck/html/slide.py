@@ -10,16 +10,16 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
 
 from slidegen.deck.html import steps
-from slidegen.deck.html.filler import Leaves
+from slidegen.deck.html.filler import Filler
 from slidegen.deck.html.links import Assets, is_external
-from slidegen.deck.html.prose import STEP
-from slidegen.deck.html.writer import Markup
+from slidegen.deck.html.writer import HtmlWriter
 from slidegen.deck.values import PLACEHOLDER, Picture, is_block
 from slidegen.lecture.nodes import Math, Node
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
 from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place, Problem
+from slidegen.support.sentinels import FINISHED, STEP
 
 _FILE_ATTRIBUTES = ("src", "poster", "data-src")
 _SHARES = {"pull-left": 0.5, "pull-right": 0.5, "left-column": 0.25, "right-column": 0.75}
@@ -28,7 +28,6 @@ _SHARES |= {
     for side in ("left", "right")
     for size, share in (("wide", 0.7), ("narrow", 0.28))
 }
-_FINISHED = re.compile("\ufddc(\\d+)\ufddd")
 _NEAR = 20_000  # characters after a slide's start in which to look for a link's line
 
 
@@ -81,15 +80,15 @@ class SlideRenderer:
     def __init__(
         self,
         source: Source,
-        markup: Markup,
-        leaves: Leaves,
+        writer: HtmlWriter,
+        filler: Filler,
         assets: Assets,
         log: Log,
         withheld: Callable[[list[str]], frozenset[str]],
     ) -> None:
         """`withheld` gives the kinds of private part, if any, for which these classes are left out."""
-        self.source, self.markup, self.leaves, self.assets, self.log = source, markup, leaves, assets, log
-        self.values = leaves.values
+        self.source, self.writer, self.filler, self.assets, self.log = source, writer, filler, assets, log
+        self.values = filler.values
         self.withheld = withheld
         self.left_out: Counter[str] = Counter()
         self._offsets: dict[Place, int] = {}
@@ -99,8 +98,8 @@ class SlideRenderer:
             offset += len(line) + 1
 
     def _place_of(self, element: Tag, slide: Place) -> Place:
-        if (origin := str(element.get("data-at", ""))).isdecimal() and int(origin) < len(self.markup.places):
-            return self.markup.places[int(origin)]
+        if (origin := str(element.get("data-at", ""))).isdecimal() and int(origin) < len(self.writer.places):
+            return self.writer.places[int(origin)]
         start = self._offsets.get(slide, 0)
         link = str(element.get("href") or element.get("src") or "")
         found = self.source.text.find(link, start, start + _NEAR) if link else -1
@@ -195,7 +194,7 @@ class SlideRenderer:
                     first.unwrap()
 
     def _html(self, nodes: Sequence[Node], place: Place) -> str:
-        html = self.markup.html(nodes, place).replace(STEP, f"<{steps.MARK}></{steps.MARK}>")
+        html = self.writer.html(nodes, place).replace(STEP, f"<{steps.MARK}></{steps.MARK}>")
         if not html:
             return ""
         with warnings.catch_warnings(action="ignore"):
@@ -210,15 +209,15 @@ class SlideRenderer:
             held = PLACEHOLDER.fullmatch(element.string or "") if element.name in ("div", "p") else None
             if not held or not is_block(self.values[held][0]) or element.find(True):
                 return 0
-            html, inside = self.leaves.render(*self.values[held], clicks, _share_of_width(element))
+            html, inside = self.filler.render(*self.values[held], clicks, _share_of_width(element))
             finished.append(html)
-            element.string = f"\ufddc{len(finished) - 1}\ufddd"
+            element.string = FINISHED.of(len(finished) - 1)
             if not html:  # a formula that only defines macros
                 element.extract()
             return inside
 
         steps.Stepper(soup, fill_block).run()
-        return _FINISHED.sub(lambda match: finished[int(match[1])], self.leaves.fill(soup.decode()))
+        return FINISHED.pattern.sub(lambda match: finished[int(match[1])], self.filler.fill(soup.decode()))
 
     def _background(self, slide: Slide) -> str:
         rules = []

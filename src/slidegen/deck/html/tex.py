@@ -10,7 +10,7 @@ from slidegen.support.diagnostics import Problem
 from slidegen.support.memo import remembered
 from slidegen.support.theme import VENDOR
 
-Macros = dict[str, str]
+Definitions = dict[str, str]
 
 _SCRIPT = """
 function typeset(tex, displayMode, macros) {
@@ -82,9 +82,9 @@ def _engine() -> Callable[[str], str]:
     return evaluate
 
 
-def take_definitions(tex: str) -> tuple[str, Macros]:
+def take_definitions(tex: str) -> tuple[str, Definitions]:
     """The formula without its \\newcommand and the like, and the macros that those define."""
-    macros: Macros = {}
+    macros: Definitions = {}
     while match := _DEFINITION.search(tex):
         depth = 1
         for brace in re.compile(r"\\.|[{}]").finditer(tex, match.end()):
@@ -97,15 +97,6 @@ def take_definitions(tex: str) -> tuple[str, Macros]:
         macros[match["name"]] = rf"\operatorname{match['star']}{{{body}}}" if match["operator"] else body
         tex = tex[: match.start()] + "\n" * tex.count("\n", match.start(), brace.end()) + tex[brace.end() :]
     return tex, macros
-
-
-def without_markdown_escapes(tex: str) -> str:
-    return re.sub(r"\\+(_)|\\([\\*])", r"\1\2", tex)
-
-
-def has_markdown_escapes(tex: str) -> bool:
-    """Plain remark passes math through Markdown, so its authors double backslashes and escape underscores."""
-    return bool(re.search(r"\\_\{|\\\\\\\\|\\\\\{|[A-Za-z]\\_\w\b", tex))
 
 
 def _with_steps(tex: str) -> tuple[str, int]:
@@ -131,7 +122,7 @@ def _with_steps(tex: str) -> tuple[str, int]:
 
 
 @remembered
-def _katex(tex: str, display: bool, macros: Macros) -> dict[str, str]:
+def _katex(tex: str, display: bool, macros: Definitions) -> dict[str, str]:
     result: dict[str, str] = json.loads(
         _engine()(f"typeset(...{json.dumps([tex, display, _BUILT_IN | macros])})")
     )
@@ -150,7 +141,7 @@ def refuse_unclear_percent(written: str) -> None:
         raise BadTex(message, written.count("\n", 0, found.start()))
 
 
-def typeset(tex: str, display: bool, macros: Macros) -> tuple[str, int]:
+def typeset(tex: str, display: bool, macros: Definitions) -> tuple[str, int]:
     """The HTML, and the number of clicks inside it."""
     if len(tex) > limits.BLOCK_CHARS:
         raise Problem(f"this formula is longer than {limits.BLOCK_CHARS} characters")

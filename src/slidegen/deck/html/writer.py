@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
-from slidegen.deck.html.prose import STEP, to_html
+from slidegen.deck.html.prose import to_html
 from slidegen.deck.values import PLACEHOLDER, Values, is_block
 from slidegen.lecture.nodes import Code, ContentSlot, Group, Html, Image, Math, Node, Step
 from slidegen.lecture.scanner import BLOCK_TAGS
 from slidegen.support.diagnostics import Log, Place
+from slidegen.support.sentinels import PART, STEP
 
-_PART = re.compile("\ufdd7(\\d+)\ufdd8")
 _ALONE = ("hr", "col", "link", "meta", "source", "track")
 _BLOCK_IN_HTML = re.compile(rf"<(?:{'|'.join(BLOCK_TAGS)})[\s>]")
 
@@ -26,7 +26,7 @@ class _Part(NamedTuple):
     closes: bool = False
 
 
-class Markup:
+class HtmlWriter:
     def __init__(self, values: Values, references: Mapping[str, str], log: Log) -> None:
         self.values, self.references, self.log = values, references, log
         self.places: list[Place] = []  # an element's data-at is an index into this
@@ -55,8 +55,8 @@ class Markup:
         if one_line and not _BLOCK_IN_HTML.search(content):
             # Markdown trims the spaces in .hi[word ], and the author meant them.
             first, last = (group.children or ("",))[0], (group.children or ("",))[-1]
-            before = " " * (isinstance(first, str) and first.startswith(" "))
-            after = " " * (isinstance(last, str) and last.endswith(" "))
+            before = " " if isinstance(first, str) and first.startswith(" ") else ""
+            after = " " if isinstance(last, str) and last.endswith(" ") else ""
             return _Part(f'<span class="{classes}">{before}{content}{after}</span>')
         return _Part(f'<div class="{classes}">{inner}</div>', block=True)
 
@@ -75,7 +75,7 @@ class Markup:
 
         def set_aside(part: _Part) -> str:
             parts.append(part)
-            return f"\ufdd7{len(parts) - 1}\ufdd8"
+            return PART.of(len(parts) - 1)
 
         def with_blocks_aside(text: str) -> str:
             def aside(match: re.Match[str]) -> str:
@@ -111,18 +111,18 @@ class Markup:
         text += "".join(f"\n\n{self.references[label]}" for label in labels if label in self.references)
 
         def starts_block(line: str) -> bool:
-            match = _PART.match(line)
+            match = PART.pattern.match(line)
             return match is not None and parts[int(match[1])].block
 
         # Inside raw HTML, indentation is the author's neatness and not a block of code.
         html = to_html(text, starts_block, indented_code=not any(part.opens and part.block for part in parts))
         html = re.sub(r"(?s)<p>(.*?)</p>", lambda paragraph: _split_at_blocks(paragraph[1], parts), html)
-        return _PART.sub(lambda match: parts[int(match[1])].html, html)
+        return PART.pattern.sub(lambda match: parts[int(match[1])].html, html)
 
 
 def _split_at_blocks(paragraph: str, parts: list[_Part]) -> str:
     """A paragraph cannot hold a block. Text right inside the author's own tag needs no paragraph."""
-    blocks = [match for match in _PART.finditer(paragraph) if parts[int(match[1])].block]
+    blocks = [match for match in PART.pattern.finditer(paragraph) if parts[int(match[1])].block]
     pieces = []
     for before, after in zip([None, *blocks], [*blocks, None], strict=True):
         text = paragraph[before.end() if before else 0 : after.start() if after else None]

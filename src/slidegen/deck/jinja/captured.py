@@ -10,11 +10,9 @@ from typing import Any
 from markupsafe import Markup
 
 from slidegen.bayes.distribution import Distribution
-from slidegen.deck.values import ORIGIN, PLACEHOLDER, Values, is_block
-from slidegen.lecture.source import without_marks
+from slidegen.deck.values import PLACEHOLDER, Values, is_block
 from slidegen.support.diagnostics import Problem
-
-_BLOCK = "\ufdde"  # stands for a figure or table, which has no text
+from slidegen.support.sentinels import CAPTURED_BLOCK, ORIGIN, without_marks
 
 
 class _Written(Markup):
@@ -40,11 +38,11 @@ def source_of(value: Any) -> str | None:
 
 
 def capture(text: Any, values: Values) -> Any:
-    if type(text) not in (str, Markup):  # a filter's result, or captured already
+    if type(text) is not Markup:  # a filter's result, or captured already
         return text
-    parts = re.split(f"({PLACEHOLDER.pattern})", ORIGIN.sub("", text))
+    parts = re.split(f"({PLACEHOLDER.pattern})", ORIGIN.pattern.sub("", text))
     held = [values.of(placeholder) for placeholder in parts[1::3]]
-    printed = [_BLOCK if is_block(value) else values.text(value) for value in held]
+    printed = [CAPTURED_BLOCK if is_block(value) else values.text(value) for value in held]
     plain = "".join(
         without_marks(part) + value for part, value in zip(parts[::3], [*printed, ""], strict=True)
     )
@@ -61,5 +59,5 @@ def lone_value(text: Any, values: Values) -> Any:
 
 
 def refuse_changed_figures(value: Any) -> None:
-    if isinstance(value, str) and _BLOCK in value:
+    if isinstance(value, str) and CAPTURED_BLOCK in value:
         raise Problem("this text holds a figure or table, so only trim and indent can change it")

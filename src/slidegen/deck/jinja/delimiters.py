@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection
 
 from slidegen.lecture.syntax import BRACE_COMMENT, VERBATIM
+from slidegen.support import sentinels
 
-VARIABLE, BLOCK, COMMENT = "\ufdd4", "\ufdd5", "\ufdd6"
+VARIABLE, BLOCK, COMMENT = sentinels.JINJA_VARIABLE, sentinels.JINJA_BLOCK, sentinels.JINJA_COMMENT
 AS_TYPED = {ord(VARIABLE): "{{", ord(BLOCK): "{%", ord(COMMENT): "{#"}
 
 _TAGS = "for|if|elif|else|set|include|import|from|macro|call|filter|with|raw|break|continue|end[a-z]+"

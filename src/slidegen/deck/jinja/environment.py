@@ -6,8 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, cast
 
-from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError, nodes
-from jinja2.compiler import CodeGenerator, Frame
+from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefined, UndefinedError
 from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
@@ -15,83 +14,27 @@ from slidegen.bayes.scenario import Scenario
 from slidegen.deck.jinja import delimiters
 from slidegen.deck.jinja.captured import capture, refuse_changed_figures, source_of
 from slidegen.deck.jinja.filters import lecture_filters
+from slidegen.deck.jinja.generator import Generator
 from slidegen.deck.jinja.sandbox import Sandbox, TooMuch
-from slidegen.deck.values import ORIGIN, Joined, Values
-from slidegen.lecture.source import Source, without_marks
+from slidegen.deck.values import Joined, Values
+from slidegen.lecture.header import Header
+from slidegen.lecture.source import Source
+from slidegen.library import table
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem, did_you_mean
-from slidegen.support.files import Missing, Reader, decode
+from slidegen.support.files import Missing, Reader, decode, is_knitrs
 from slidegen.support.printing import Typed, carried
+from slidegen.support.sentinels import ORIGIN, without_marks
+
+_TAKEN_NAMES = {"params", "scenarios", "content", "inf", "true", "false", "none", "loop", "self"}
 
 
-class _Generator(CodeGenerator):
-    """Sends each printed expression through `show`, and marks each line of text with its origin."""
+class _Literal(str):
+    """A string that the author typed in the template. It is Markdown, as any other string is text."""
 
-    environment: "_Environment"
 
-    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        super().visit_Template(node, frame)
-        self.writeline("Markup = environment.captured")  # what the generated code wraps captured text in
-
-    def start_write(self, frame: Frame, node: nodes.Node | None = None) -> None:
-        super().start_write(frame, node)
-        is_value = isinstance(node, nodes.FilterBlock | nodes.CallBlock)
-        self.write("environment.source_for(" if is_value else "(")
-
-    def end_write(self, frame: Frame) -> None:
-        self.write(")")
-        super().end_write(frame)
-
-    def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
-        file = self.environment.files.index(self.name or "")
-
-        def mark(line: int) -> str:
-            # Text that a macro or `set` captures may be measured or compared, so it gets no marks.
-            return f"\ufdd2{file},{line}\ufdd3" if frame.buffer is None else ""
-
-        if frame.buffer is not None:
-            size = sum(len(child.data) for child in node.nodes if isinstance(child, nodes.TemplateData))
-            self.writeline(f"environment.make_room({size})", node)
-        for child in node.nodes:
-            self.start_write(frame, child)
-            if isinstance(child, nodes.TemplateData):
-                lines = child.data.translate(delimiters.AS_TYPED).split("\n")
-                self.write(repr("\n".join(mark(child.lineno + row) + line for row, line in enumerate(lines))))
-            else:
-                self.write(
-                    f"{mark(child.lineno)!r} + environment.show({self.name!r}, {child.lineno}, lambda: "
-                )
-                self.visit(child, frame)
-                self.write(")")
-            self.end_write(frame)
-
-    def visit_Const(self, node: nodes.Const, frame: Frame) -> None:
-        if isinstance(node.value, str):
-            node.value = without_marks(node.value.translate(delimiters.AS_TYPED))
-            self.environment.literals.add(node.value)
-        self.write("environment.typed(" if isinstance(node.value, float) else "(")
-        super().visit_Const(node, frame)
-        self.write(")")
-
-    def _through(self, method: str, argument: nodes.Node) -> nodes.Call:
-        return nodes.Call(
-            nodes.EnvironmentAttribute(method), [argument], [], None, None, lineno=argument.lineno
-        )
-
-    def visit_Concat(self, node: nodes.Concat, frame: Frame) -> None:
-        self.visit(self._through("joined", nodes.List(node.nodes, lineno=node.lineno)), frame)
-
-    def visit_For(self, node: nodes.For, frame: Frame) -> None:
-        node.iter = self._through("counted", node.iter)
-        super().visit_For(node, frame)
-
-    def visit_Include(self, node: nodes.Include, frame: Frame) -> None:
-        self.writeline("environment.descend(1)", node)
-        super().visit_Include(node, frame)
-        self.writeline("environment.descend(-1)")
-
-    def visit_Extends(self, node: nodes.Extends, frame: Frame) -> None:
-        self.fail("a lecture cannot extend another; use include", node.lineno)
+class _ScenarioName(str):
+    """What `for s in scenarios` gives: it prints as the name, and serves as the scenario too."""
 
 
 def _require(value: Any) -> None:
@@ -102,8 +45,12 @@ def _require(value: Any) -> None:
 
 
 class _Environment(Sandbox):
-    code_generator_class = _Generator
-    typed = Typed
+    code_generator_class = Generator
+    typed, literal = Typed, _Literal
+
+    @staticmethod
+    def concat(parts: Iterable[str]) -> Markup:
+        return Markup("".join(parts))
 
     def __init__(
         self,
@@ -127,7 +74,6 @@ class _Environment(Sandbox):
         self.start = self.here = body.places[0]
         self.files = [self.start.file]
         self.texts = {self.start.file: body.text}
-        self.literals: set[str] = set()
         self.depth = 0
         self.objects, self.functions = list(names), functions
         self.globals |= {**functions, **{name: self.usable(value) for name, value in names.items()}}
@@ -144,7 +90,7 @@ class _Environment(Sandbox):
             return {key: self.usable(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self.usable(item) for item in value]
-        return _Data(value) if isinstance(value, str) else value
+        return value
 
     def join_path(self, template: str, parent: str) -> str:
         try:
@@ -174,9 +120,6 @@ class _Environment(Sandbox):
                 f"includes are nested more than {limits.INCLUDE_DEPTH} deep; does one include itself?"
             )
 
-    def is_markup(self, value: Any) -> bool:
-        return isinstance(value, Markup) or (type(value) is str and value in self.literals)
-
     def captured(self, text: Any) -> Any:
         return capture(text, self.values)
 
@@ -185,7 +128,7 @@ class _Environment(Sandbox):
         if (source := source_of(value)) is not None:
             return source
         refuse_changed_figures(value)
-        return str(value) if self.is_markup(value) else self.values.hold(value, self.here)
+        return str(value) if isinstance(value, Markup | _Literal) else self.values.hold(value, self.here)
 
     def joined(self, items: Iterable[Any], d: str = "", attribute: str | None = None) -> Any:
         """`~` and `join`, with numbers printed as everywhere else."""
@@ -250,9 +193,8 @@ class _Environment(Sandbox):
             message = re.sub(r"unexpected char ('.') at \d+", r"unexpected \1", error.message or "")
             message = re.sub(r"char '.ufdd.' at \d+", "start of a tag", message)
             hint = "; if these braces are TeX or code, drop the space after {{ or wrap them in {% raw %}"
-            message = message.translate(delimiters.AS_TYPED) + hint * message.startswith(
-                ("unexpected", "expected")
-            )
+            message = message.translate(delimiters.AS_TYPED)
+            message += hint if message.startswith(("unexpected", "expected")) else ""
             return Problem(f"Jinja: {message}", Place(error.filename or self.files[0], error.lineno))
         if isinstance(error, UndefinedError) and (name := re.fullmatch(r"'(\w+)' is undefined", str(error))):
             return Problem(f"unknown name '{name[1]}'{did_you_mean(name[1], self.globals)}")
@@ -261,18 +203,10 @@ class _Environment(Sandbox):
         return Problem(re.sub(r"^[\w.<>]+\.(?=\w+\(\))", "", str(error)) or type(error).__name__)
 
 
-class _Data(str):
-    """Text from the header. It is never taken for the author's markup, even if it reads the same."""
-
-
-class _ScenarioName(_Data):
-    """What `for s in scenarios` gives: it prints as the name, and serves as the scenario too."""
-
-
 def _with_origins(text: str, files: list[str], start: Place) -> Source:
     lines, places, current = [], [], start
     for line in text.split("\n"):
-        parts = ORIGIN.split(line)
+        parts = ORIGIN.pattern.split(line)
         place = current if parts[0].strip() else None
         for file, number, piece in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
             current = Place(files[int(file)], int(number))
@@ -282,7 +216,7 @@ def _with_origins(text: str, files: list[str], start: Place) -> Source:
     return Source("\n".join(lines), tuple(places))
 
 
-def render(
+def _rendered(
     body: Source,
     names: Mapping[str, Any],
     functions: Mapping[str, Any],
@@ -298,7 +232,7 @@ def render(
         for piece in environment.get_template(start.file).generate():
             size += len(piece)
             if size > 2 * limits.TEMPLATE_CHARS:  # the marks are about as long as the text
-                file, line = (ORIGIN.findall(piece) or [(0, start.line)])[0]
+                file, line = (ORIGIN.pattern.findall(piece) or [(0, start.line)])[0]
                 place = Place(environment.files[int(file)], int(line))
                 raise TooMuch(f"the template's output passes {limits.TEMPLATE_CHARS} characters", place)
             yield piece
@@ -316,3 +250,17 @@ def render(
             problem.message,
             problem.place or (Place(frames[-1].filename, frames[-1].lineno or 0) if frames else start),
         ) from error
+
+
+def through_jinja(
+    body: Source, header: Header, names: Mapping[str, Any], values: Values, reader: Reader, log: Log
+) -> Source:
+    lecture = body.places[0].file
+    if is_knitrs(lecture) and header.places.get("scenarios", Place("")).file != lecture:
+        return body
+    for name in header.scenarios.keys() & _TAKEN_NAMES:
+        log.error(header.scenarios[name].place, f"'{name}' already means something; rename the scenario")
+    scenarios = {name: names[name] for name in header.scenarios}
+    return _rendered(
+        body, {**names, "scenarios": scenarios}, table.for_jinja(header.digits), values, reader, log
+    )

@@ -54,7 +54,7 @@ def anonymous(figure: Figure, labels: Sequence[str] = (), *, of_panels: bool = F
                 (
                     panel.title and f"{panel.title}:",
                     kind,
-                    curve.name * (len(panel.curves) > 1),
+                    curve.name if len(panel.curves) > 1 else "",
                     _whereabouts(curve),
                 ),
             )

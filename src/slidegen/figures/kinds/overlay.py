@@ -29,7 +29,7 @@ def overlay(shown: Sequence[Distribution], digits: int, *, steps: bool, labels: 
     roles = [distribution.about.role for distribution in shown]
     # Roles keep their colours only while the colours tell the curves apart.
     by_role = len(shown) == 1 or (all(roles) and len(set(roles)) == len(roles) and not labels)
-    curves = [curve_of(distribution, index * steps) for index, distribution in enumerate(shown)]
+    curves = [curve_of(distribution, index if steps else 0) for index, distribution in enumerate(shown)]
     if not by_role:
         names = labels or _series_names(shown)
         curves = [

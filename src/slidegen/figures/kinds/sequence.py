@@ -14,7 +14,7 @@ _LONGEST_SEQUENCE = 8
 
 
 def plot_sequence(digits: int, scenario: Any, *, steps: bool = False) -> Figure:
-    scenario, steps = as_scenario("plot_sequence", scenario), bool(steps)
+    scenario = as_scenario("plot_sequence", scenario)
     values = scenario.data.observed
     if not values:
         raise Problem("this scenario has no observations to add one at a time")
@@ -25,7 +25,7 @@ def plot_sequence(digits: int, scenario: Any, *, steps: bool = False) -> Figure:
         posterior = scenario.after(count).posterior
         name = f"n = {count}" + (f"\nsaw {as_text(Typed(values[count - 1]))}" if shown == len(values) else "")
         strength = 1.0 if order == shown else 0.25 + 0.5 * order / shown
-        curves.append(Curve(posterior, "posterior", name, order * steps, strength))
+        curves.append(Curve(posterior, "posterior", name, order if steps else 0, strength))
         words.append(f"after {count}, {describe(posterior, digits)}")
     curves[-1] = replace(curves[-1], name=curves[-1].name.replace("\n", ", "))
     alt = f"The update, observation by observation: {'; '.join(words)}."

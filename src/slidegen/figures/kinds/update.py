@@ -29,7 +29,7 @@ def updates(
             raise Problem("with prior, likelihood and posterior all off, there is nothing to draw")
         # Marks go on the last curve, which is the posterior.
         curves = tuple(
-            replace(curve_of(item, order * steps), highlighted=item is shown[-1])
+            replace(curve_of(item, order if steps else 0), highlighted=item is shown[-1])
             for order, item in enumerate(shown)
         )
         title = scenario.name.replace("_", " ") if len(scenarios) > 1 else ""

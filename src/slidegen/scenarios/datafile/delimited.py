@@ -20,8 +20,7 @@ from slidegen.scenarios.datafile.table import (
 )
 from slidegen.support.diagnostics import Place, Problem
 from slidegen.support.files import decode
-
-_END = "\ufdef"  # a line after the last, which a quote that is still open takes in
+from slidegen.support.sentinels import END_OF_DATA
 
 
 def _lines(data: bytes) -> io.TextIOWrapper:
@@ -37,17 +36,18 @@ def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
         return len(parts) > 1 and not any(part.startswith(" ") for part in parts)  # prose has a space there
 
     further = [line for cell in cells for line in cell.split("\n")[1:]]
-    return any(_END in line or is_row(line.split(delimiter)) for line in further)
+    return any(END_OF_DATA in line or is_row(line.split(delimiter)) for line in further)
 
 
 def _rows(data: bytes, delimiter: str, file: str) -> Iterator[Row]:
-    reader = csv.reader(chain(_lines(data), [_END]), delimiter=delimiter, skipinitialspace=True)
+    # A quote that is still open takes in a line after the last.
+    reader = csv.reader(chain(_lines(data), [END_OF_DATA]), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
             if reader.line_num > line and _swallows_rows(cells, delimiter):
                 raise Problem(f"row {line}: a quote opens here and never closes", Place(file, line))
-            if cells != [_END]:
+            if cells != [END_OF_DATA]:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

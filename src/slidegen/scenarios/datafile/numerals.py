@@ -46,7 +46,7 @@ def value_of(numeral: str, decimal: str) -> float | None:
         whole = re.sub(r"[^-+\d]", "", whole)
     elif grouping in numeral and not numeral.endswith("e0"):
         return None
-    return to_number(whole + "." * bool(point) + fraction)
+    return to_number(f"{whole}.{fraction}" if point else whole)
 
 
 def is_number(numeral: str) -> bool:

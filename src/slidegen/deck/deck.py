@@ -1,0 +1,47 @@
+"""A compiled lecture, and what it was asked to hold."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from slidegen.bayes.scenario import Scenario
+from slidegen.deck.html.filler import FigureUse
+from slidegen.deck.html.links import Assets
+from slidegen.deck.html.slide import RenderedSlide
+from slidegen.figures.curves.names import describe
+from slidegen.lecture.header import Header
+from slidegen.support.diagnostics import Diagnostic
+
+
+@dataclass(frozen=True)
+class Edition:
+    """What a deck holds, beyond what every student sees."""
+
+    private: bool = False  # notes and solutions
+    errors_in_place: bool = False
+    run_code: bool = False
+
+
+@dataclass(frozen=True)
+class Deck:
+    header: Header
+    slides: list[RenderedSlide]
+    assets: Assets
+    footer: str = ""
+    sheets: Sequence[str] = ()
+    figures: Sequence[FigureUse] = ()
+    has_widgets: bool = False
+    volatile: bool = False
+    left_out: Counter[str] = field(default_factory=Counter)
+    facts: dict[str, str] = field(default_factory=dict)  # so that a build can say what moved
+
+
+def facts_of(scenarios: dict[str, Scenario | Diagnostic], digits: int) -> dict[str, str]:
+    return {
+        f"{name}.{part.about.role}": str(part)
+        if part.parameters
+        else describe(part, digits).removeprefix(f"{part.about.role} with ")
+        for name, scenario in scenarios.items()
+        if isinstance(scenario, Scenario)
+        for part in (scenario.prior, scenario.posterior)
+    }

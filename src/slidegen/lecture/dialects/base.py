@@ -1,0 +1,72 @@
+"""slidegen's own dialect, and what another may do differently.
+
+Each gives tokens, and all tokens become the one slide tree here. So what is private is decided in one place.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from slidegen.lecture.edition import apply_layouts, is_blank
+from slidegen.lecture.nodes import Mark, Math, Reference, Token
+from slidegen.lecture.privacy import Classes
+from slidegen.lecture.scanner import scan
+from slidegen.lecture.settings import Setting, Settings
+from slidegen.lecture.slides import Slide, read_slides
+from slidegen.lecture.source import Source
+from slidegen.support.diagnostics import Log
+
+
+class SlideTree(NamedTuple):
+    slides: list[Slide]
+    formulas: list[Math]  # in the order written, which is how macros come into force
+    references: dict[str, str]
+    comments: int
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: ClassVar[str] = "slidegen"
+    has_other_keys: ClassVar[bool] = False  # in its header, which are no cause for a warning
+    has_markdown_titles: ClassVar[bool] = False
+
+    def claims(self, header: Setting | None) -> bool:
+        return True
+
+    def settings(self, header: Setting) -> Settings:
+        """What its header says in other words, under slidegen's keys."""
+        return {}
+
+    def is_theme(self, css: str) -> bool:
+        """Whether an entry under `css` names a theme that slidegen's stands in for."""
+        return css == "default"
+
+    def body_classes(self, css: Sequence[str]) -> list[str]:
+        return [f"dialect-{self.name}"]
+
+    def tokens(self, body: Source, classes: Classes, log: Log) -> list[Token]:
+        return scan(body, classes, log)
+
+    def trimmed(self, slides: list[Slide]) -> list[Slide]:
+        """A loop that writes a `---` each round leaves one too many, at one end or the other."""
+        for end in (-1, 0):
+            if (
+                slides
+                and is_blank(slides[end].content + slides[end].notes)
+                and not (slides[end].properties or slides[end].classes)
+            ):
+                del slides[end]
+        return slides
+
+    def read(
+        self, body: Source, classes: Classes, plain: Callable[[str], str], log: Log, *, has_title: bool
+    ) -> SlideTree:
+        """`plain` turns the values that Jinja left in a property into text."""
+        tokens = self.tokens(body, classes, log)
+        slides, first = read_slides(tokens, plain, classes, log), 1 if has_title else 0
+        return SlideTree(
+            apply_layouts(slides[:first] + self.trimmed(slides[first:]), log),
+            [token for token in tokens if isinstance(token, Math)],
+            {token.label: token.line for token in tokens if isinstance(token, Reference)},
+            sum(isinstance(token, Mark) and token.kind == "comment" for token in tokens),
+        )

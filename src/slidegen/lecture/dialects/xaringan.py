@@ -1,0 +1,45 @@
+"""R Markdown whose output is xaringan::moon_reader."""
+
+from collections.abc import Sequence
+
+from slidegen.lecture.dialects.base import Dialect
+from slidegen.lecture.settings import Setting, Settings
+from slidegen.lecture.slides import Slide
+
+
+def _inside(setting: Setting | None) -> Settings:
+    return (
+        {key.lower(): entry for key, entry in setting.value.items()}
+        if setting and isinstance(setting.value, dict)
+        else {}
+    )
+
+
+def _moon_reader(header: Setting | None) -> Setting | None:
+    output = _inside(header).get("output")
+    formats = _inside(output) or ({str(output.value): output} if output else {})
+    return next((options for name, options in formats.items() if "moon_reader" in name), None)
+
+
+class Xaringan(Dialect):
+    name = "xaringan"
+    has_other_keys = True
+    has_markdown_titles = True  # <br> is how they are broken
+
+    def claims(self, header: Setting | None) -> bool:
+        return _moon_reader(header) is not None
+
+    def settings(self, header: Setting) -> Settings:
+        options = _inside(_moon_reader(header))
+        ratio = _inside(options.get("nature")).get("ratio") or Setting("ratio", "4:3", header.place)
+        return {key: options[key] for key in ("css", "seal") if key in options} | {"ratio": ratio}
+
+    def is_theme(self, css: str) -> bool:
+        return "." not in css
+
+    def body_classes(self, css: Sequence[str]) -> list[str]:
+        applies = {"own-css": not all(map(self.is_theme, css)), "metropolis": "metropolis" in css}
+        return [*super().body_classes(css), *filter(applies.get, applies)]
+
+    def trimmed(self, slides: list[Slide]) -> list[Slide]:
+        return slides  # here a blank slide is meant
