@@ -1,7 +1,12 @@
 import re
+import sys
+from types import ModuleType
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, words
+
+from slidegen.lecture import dialects
+from slidegen.library import table
 
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -23,6 +28,31 @@ def test_the_gallery_builds(course):
     lines = re.findall(r"(?m)^`(\{\{.*\}\})`$", text)
     slides = course.slides(text.split("```markdown\n")[1].split("```")[0] + "\n---\n".join(lines), "--strict")
     assert len(slides) == text.count("](img/") and all(slide.select("svg, table, math") for slide in slides)
+
+
+def architecture_example(name, monkeypatch):
+    module = ModuleType(name)
+    monkeypatch.setitem(sys.modules, name, module)
+    blocks = re.findall(r"(?s)```python\n(.*?)```", PAGES[ROOT / "docs/architecture.md"])
+    exec(next(block for block in blocks if name in block), vars(module))
+    return getattr(module, name)
+
+
+def test_a_figure_is_added_as_the_architecture_says(course, monkeypatch):
+    monkeypatch.setitem(table.TABLE, "forest", table.figure(architecture_example("forest", monkeypatch)))
+    svg = course.slide("{{ forest(Gamma(23, 8), title='Mine', width=600) }}").svg
+    assert svg["aria-label"] == "The interval 1.82 to 4.16." and {"Mine", "rate"} <= set(
+        map(words, svg.select("text"))
+    )
+    assert svg.select(".fragment") and svg["viewbox"].split()[2] == "600"
+
+
+def test_a_dialect_is_added_as_the_architecture_says(course, monkeypatch):
+    monkeypatch.setattr(
+        dialects, "DIALECTS", (architecture_example("ByHeadings", monkeypatch)(), *dialects.DIALECTS)
+    )
+    slides = course.slides("---\nslide-level: 2\n---\n## A\n.solution[42]\n## B\nb", "--strict")
+    assert list(map(words, slides)) == ["A", "B b"]
 
 
 def test_the_theming_examples_apply(course):

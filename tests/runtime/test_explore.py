@@ -20,6 +20,8 @@ SCENARIOS = [
     "{model: normal-normal, prior: {mean: -20, sd: 5}, data: {values: [15.8, 20.5], sigma: 5}}",
     "{model: normal-normal, prior: {mean: 300, sd: 10}, data: {n: 100, mean: 299.852, sigma: 0.079}}",
     "{model: gamma-exponential, prior: {shape: 2, rate: 3}, data: [250, 400]}",
+    "{model: beta-geometric, prior: {alpha: 2, beta: 3}, data: [4, 0, 7]}",
+    "{model: geometric, prior: {pdf: x}, data: [4, 0, 7]}",
     "{model: binomial, prior: {pdf: e - exp(x)}, data: {y: 10, n: 50}}",
     "{model: binomial, prior: {pdf: '(x * (1 - x))^-0.5'}, data: {y: 1, n: 5}}",
     "{model: binomial, prior: {pdf: 1, support: [0.5, 1]}, data: {y: 10, n: 50}}",
@@ -110,6 +112,23 @@ def test_switches(course, view):
     assert curves() == ["posterior", "prior"]
     page.get_by_label("predictive").check()
     assert curves() == ["predictive"]
+
+
+def test_the_window_starts_as_the_static_figures_and_only_widens(course, view):
+    page = view(deck(course, "{model: beta-binomial, prior: {alpha: 45, beta: 55}, data: {y: 30, n: 50}}"))
+
+    def ticks(figure):
+        return page.locator(
+            f"{figure} text[text-anchor=middle], {figure} text[style*=middle]"
+        ).all_text_contents()
+
+    assert {"0", "0.2", "1"} <= set(ticks(".plot")) & set(ticks(".explore-chart"))
+    page = view(deck(course, VAGUE))
+    start = ticks(".explore-chart")
+    page.locator("input[name=n]").fill("200")
+    assert ticks(".explore-chart") == start and "10" not in start
+    page.locator("input[name=mean]").fill("10")
+    assert {"0", "10"} <= set(ticks(".explore-chart"))
 
 
 def test_y_never_passes_n_and_widgets_are_independent(course, view):

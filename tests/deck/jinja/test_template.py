@@ -85,6 +85,29 @@ def test_text_stays_text_in_titles_attributes_math_and_scripts(course):
     assert "script's address" in course.error(header + "[a]({{ params.u }})")
 
 
+def test_a_scenario_may_have_the_name_of_a_function(course):
+    slide = course.slide(CALLS.replace("calls:", "summary:") + "{{ summary.prior }} {{ summary(summary) }}")
+    assert words(slide).startswith("Gamma(12, 4)") and slide.table
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "{{ calls.prior.log_density }}",
+        "{{ calls['belief'] }}",
+        "{{ calls | attr('model') }}",
+        "`r calls$data$listed`",
+    ],
+)
+def test_only_what_is_public_can_be_read(course, use):
+    assert "unknown name" in course.error(CALLS + use)
+
+
+def test_text_from_the_header_is_not_taken_for_the_authors_even_if_it_reads_the_same(course):
+    text = "---\nparams: {t: '*A*'}\n---\n{{ '*a*' }} {{ params.t | lower }} {% set x | lower %}{{ params.t }}{% endset %}{{ x }}"
+    assert words(course.slide(text)) == "a *a* *a*"
+
+
 def test_the_authors_own_strings_are_markdown(course):
     assert course.slide("{% for t in ['*a*'] %}{{ t }}{% endfor %}").em
 
