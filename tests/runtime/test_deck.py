@@ -221,7 +221,7 @@ def test_weight(view, tmp_path):
     }
     assert (
         sum(len(gzip.compress(path.read_bytes())) for path in loaded) <= 200_000
-        and sizes["explore"] <= 30_000
+        and sizes["sliders"] <= 30_000
     )
     assert "explore" not in course.page("plain").read_text(encoding="utf-8")
 
