@@ -49,7 +49,7 @@ def compile_deck(
     classes = Classes(styled_classes(body, assets, pages), header.excluded_classes)
     tree = header.dialect.read(body, classes, values.plain, log, has_title=bool(title))
     hidden = withheld(private=edition.private, solutions=header.solutions)
-    slides, left_out = for_audience(tree.slides, hidden)
+    slides, left_out = for_audience(tree.slides, private=edition.private, solutions=header.solutions)
 
     # HTML.
     macros = Macros(header.macros, tree.formulas, values, log)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from string import ascii_lowercase
 from typing import Any
 
 from markupsafe import Markup
@@ -52,7 +52,6 @@ def finish(
 
         return Markup(FIGURE.pattern.sub(drawing, html))
 
-    numbers = [max(number, 1) for number in accumulate(slide.counted for slide in deck.slides)]
     first_named = {slide.name: slide for slide in reversed(deck.slides)}
     slides = [
         {
@@ -61,9 +60,9 @@ def finish(
             "classes": " ".join(slide.classes),
             "style": slide.style,
             "name": slide.name if first_named[slide.name] is slide else "",
-            "number": int(number),
+            "number": slide.number,
         }
-        for slide, number in zip(deck.slides, numbers, strict=True)
+        for slide in deck.slides
     ]
     classes = [
         name
@@ -83,12 +82,14 @@ def finish(
         "title": card["title"],
         "header": header,
         "slides": slides,
+        "last_number": deck.slides[-1].number.rstrip(ascii_lowercase),
+        "folder": folder,
         "footer": Markup(deck.footer),
         "size": SIZES[header.ratio],
         "sheets": deck.sheets,
         "body_classes": " ".join(header.dialect.body_classes([str(item.value) for item in header.css])),
         "size_rules": Markup(size_rules(classes)),
-        "has_notes": any(slide.notes for slide in deck.slides),
+        "has_notes": any(slide.notes for slide in deck.slides),  # for a course's own templates
         "figure_style": json.dumps(pages.theme.figure_style, separators=(",", ":"))
         if deck.has_widgets
         else "",

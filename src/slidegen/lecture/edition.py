@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from slidegen.lecture.nodes import ContentSlot, Group, Node, Step
+from slidegen.lecture.nodes import ContentSlot, Group, Html, Node, Step
 from slidegen.lecture.privacy import EXCLUDED, HIDDEN, NOTE, SOLUTION
 from slidegen.lecture.slides import Slide
 from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Problem, unknown
 
 _NOT_INHERITED = ("name", "layout", "template", "count", "exclude")
+# The value of data-steps on the marks around a slide's own content, whose steps do not hide its layout.
+HOLD, RESUME = "hold", "resume"
 
 
 def walk(nodes: Sequence[Node]) -> Iterator[Node]:
@@ -41,8 +44,21 @@ def is_blank(nodes: Sequence[Node]) -> bool:
     return all(isinstance(node, Step) or (isinstance(node, str) and not node.strip()) for node in nodes)
 
 
+def _with_own_steps(slide: Slide, parent: Slide) -> tuple[Node, ...]:
+    def mark(kind: str) -> Html:
+        return Html(f'<meta data-steps="{kind}">', "meta", slide.place)
+
+    nodes = list(walk(parent.content))
+    before = list(takewhile(lambda node: not isinstance(node, ContentSlot), nodes))
+    if is_blank(nodes[len(before) + 1 :]):
+        return slide.content
+    has_steps = parent.flag("layout") and any(isinstance(node, Step) for node in before)
+    start: tuple[Node, ...] = (mark(HOLD), "\n") if has_steps else ()
+    return (*start, *slide.content, mark(RESUME))
+
+
 def _inherit(slide: Slide, parent: Slide) -> Slide:
-    waiting = [slide.content]
+    waiting = [_with_own_steps(slide, parent)]
 
     def fill(node: Node) -> Sequence[Node] | None:
         if isinstance(node, ContentSlot):
@@ -113,10 +129,7 @@ def _with_notes_apart(slide: Slide) -> Slide:
     return replace(slide, content=content, notes=(*notes, *slide.notes))
 
 
-def for_audience(slides: Sequence[Slide], hidden: frozenset[str]) -> tuple[list[Slide], Counter[str]]:
-    """The slides of one edition, and a count of what it leaves out."""
-    left_out: Counter[str] = Counter()
-
+def _without(slide: Slide, hidden: frozenset[str], left_out: Counter[str]) -> Slide | None:
     def without_hidden(node: Node) -> Sequence[Node] | None:
         if isinstance(node, Group) and (kinds := node.private & hidden):
             left_out[max(kinds)] += EXCLUDED not in kinds
@@ -127,14 +140,40 @@ def for_audience(slides: Sequence[Slide], hidden: frozenset[str]) -> tuple[list[
             else None
         )
 
+    if kinds := hidden & (slide.private | ({EXCLUDED} if slide.flag("exclude") else set())):
+        left_out[min(kinds)] += 1
+        return None
+    content = _rewritten(slide.content, without_hidden)
+    notes = () if NOTE in hidden else _rewritten(slide.notes, without_hidden)
+    left_out[NOTE] += NOTE in hidden and not is_blank(slide.notes)
+    was_all_answer = is_blank(content) and not is_blank(slide.content)
+    return None if was_all_answer else replace(slide, content=content, notes=notes)
+
+
+def _letters(count: int) -> str:
+    """a for 1, z for 26, aa for 27."""
+    return _letters((count - 1) // 26) + chr(ord("a") + (count - 1) % 26) if count else ""
+
+
+def for_audience(
+    slides: Sequence[Slide], *, private: bool, solutions: bool
+) -> tuple[list[Slide], Counter[str]]:
+    """The slides of one edition, and a count of what it leaves out.
+
+    Both editions print the same numbers, so the slides that only the instructor has are 12a, 12b and so on.
+    """
+    hidden, from_students = (withheld(private=who, solutions=solutions) for who in (private, False))
+    left_out: Counter[str] = Counter()
     kept = []
+    number = extra = 0
     for slide in map(_with_notes_apart, slides):
-        if kinds := hidden & (slide.private | ({EXCLUDED} if slide.flag("exclude") else set())):
-            left_out[min(kinds)] += 1
+        if not (shown := _without(slide, hidden, left_out)):
             continue
-        content = _rewritten(slide.content, without_hidden)
-        notes = () if NOTE in hidden else _rewritten(slide.notes, without_hidden)
-        left_out[NOTE] += NOTE in hidden and not is_blank(slide.notes)
-        if is_blank(slide.content) or not is_blank(content):  # a slide that was all answer goes whole
-            kept.append(replace(slide, content=content, notes=notes))
+        if private and not _without(slide, from_students, Counter()):
+            extra += 1
+            kept.append(replace(shown, number=f"{number}{_letters(extra)}"))
+            continue
+        if slide.flag("count") is not False:
+            number, extra = number + 1, 0
+        kept.append(replace(shown, number=str(max(number, 1))))
     return kept, left_out

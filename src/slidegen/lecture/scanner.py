@@ -25,11 +25,11 @@ from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place
 from slidegen.support.sentinels import VALUE
 
-_BLOCK_NAMES = """address article aside blockquote caption center col colgroup dd details div dl dt fieldset
-figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe li link main meta nav ol p pre script section
-source style summary table tbody td tfoot th thead tr track ul video"""
-_INLINE_NAMES = """a abbr audio b big br button canvas cite code del em embed font i img input ins kbd label
-mark object option picture q s samp select small span strike strong sub sup time tt u var wbr"""
+_BLOCK_NAMES = """address article aside audio blockquote caption center col colgroup dd details div dl dt
+fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe li link main meta nav ol p picture
+pre script section source style summary table tbody td tfoot th thead tr track ul video"""
+_INLINE_NAMES = """a abbr b big br button canvas cite code del em embed font i img input ins kbd label
+mark object option q s samp select small span strike strong sub sup time tt u var wbr"""
 BLOCK_TAGS = frozenset(_BLOCK_NAMES.split())
 _INLINE_TAGS = frozenset(_INLINE_NAMES.split())
 _CLASSES = r"(?:\.[A-Za-z_][\w-]{0,80}){1,20}"

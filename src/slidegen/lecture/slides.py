@@ -27,6 +27,7 @@ class Slide:
     content: tuple[Node, ...] = ()
     notes: tuple[Node, ...] = ()
     private: frozenset[str] = frozenset()  # the kinds of private part that the whole of it is
+    number: str = "1"  # as it prints
 
     def flag(self, key: str) -> bool | None:
         return FLAGS.get(self.properties[key].value.lower()) if key in self.properties else None

@@ -39,7 +39,7 @@ class RenderedSlide:
     classes: tuple[str, ...] = ()
     style: str = ""
     name: str = ""
-    counted: bool = True
+    number: str = "1"
 
 
 def _share_of_width(element: Tag) -> float:
@@ -167,6 +167,11 @@ class SlideRenderer:
             element.insert_before(self.values.hold(self.log.add(problem.at(place)), place))
             element.unwrap()
             return
+        # Media wait for their slide. In the reading view they wait for the reader.
+        if element.name in ("video", "audio") and element.attrs.pop("autoplay", None) is not None:
+            element["data-autoplay"] = ""
+        if element.name == "iframe":
+            element.attrs.setdefault("loading", "lazy")
         if element.name == "img" and not element.has_attr("alt"):
             self.log.warning(place, "this image has no alt text; describe it in ![...](), alt= or fig.alt=")
             element["alt"] = ""
@@ -238,7 +243,6 @@ class SlideRenderer:
         except Problem as problem:
             html = notes = ""
             self.log.add(problem.at(slide.place))
-        counted = slide.flag("count") is not False
         return RenderedSlide(
-            slide.place, html, notes, slide.classes, self._background(slide), slide.name, counted
+            slide.place, html, notes, slide.classes, self._background(slide), slide.name, slide.number
         )
