@@ -3,9 +3,11 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from urllib.parse import quote, unquote
 
+from slidegen.deck.html.embedded import rewrite_page
 from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place, Problem
 from slidegen.support.files import (
@@ -69,7 +71,7 @@ class Assets:
         self.css_text = ""  # all of the lecture's own CSS, for the classes it defines
         self.links: dict[str, Place] = {}  # each address in the pages, and where it was written
         self._published: dict[tuple[str, str], str] = {}
-        self._depth = 0
+        self._open: list[str] = []
 
     def add(self, name: str, data: bytes) -> str:
         """Returns the file's name within the folder."""
@@ -100,17 +102,44 @@ class Assets:
                 )
             if real.endswith(".css"):
                 data = self._sheet(name, data)
+            elif real.endswith((".html", ".htm")):
+                data = self._page(name, data)
             self._published[link, place.file] = self.add(name, data) + fragment
         return self._published[link, place.file]
 
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[None]:
+        if name in self._open or len(self._open) >= limits.INCLUDE_DEPTH:
+            raise Problem(f"files load each other in a circle, or more than {limits.INCLUDE_DEPTH} deep")
+        self._open.append(name)
+        try:
+            yield
+        finally:
+            self._open.pop()
+
     def _sheet(self, name: str, data: bytes) -> bytes:
-        if self._depth >= limits.INCLUDE_DEPTH:
-            raise Problem(f"style sheets import each other more than {limits.INCLUDE_DEPTH} deep")
-        self._depth += 1
-        css = self.in_css(decode(data), Place(name, 1), prefix="", unused_is_harmless=True)
-        self._depth -= 1
+        with self._opened(name):
+            css = self.in_css(decode(data), Place(name, 1), prefix="", unused_is_harmless=True)
         self.css_text += css
         return css.encode()
+
+    def _page(self, name: str, data: bytes) -> bytes:
+        def new_link(link: str, line: int) -> str:
+            try:
+                return link if is_external(link) else f"../assets/{self.publish(link, Place(name, line))}"
+            except Problem as problem:
+                self.log.warning(Place(name, line), problem.message)
+                return link
+
+        def new_css(css: str, start: int) -> str:
+            return rewrite_css(css, lambda link, line, _: new_link(link, start + line))
+
+        # Its styles are not the lecture's, whose classes decide what is private.
+        own_css = self.css_text
+        with self._opened(name):
+            page = rewrite_page(data, new_link, new_css)
+        self.css_text = own_css
+        return page
 
     def in_css(
         self, css: str, start: Place, *, prefix: str | None = None, unused_is_harmless: bool = False
