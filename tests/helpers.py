@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
 
@@ -24,6 +25,7 @@ scenarios:
     data: [6, 2, 2, 1]
 ---
 """  # the body starts on line 8
+BOXES = "selector => [...document.querySelectorAll(selector)].map(e => e.getBoundingClientRect().toJSON())"
 
 
 def picture(words="picture"):
@@ -158,3 +160,37 @@ class Viewer:
 def position(page):
     """The slide, from 0, and the clicks made on it."""
     return tuple(page.evaluate("[Reveal.getIndices().h, (Reveal.getIndices().f ?? -1) + 1]"))
+
+
+def touch(page, *frames):
+    session = page.context.new_cdp_session(page)
+    for index, points in enumerate([*frames, []]):
+        kind = "touchEnd" if not points else "touchMove" if index else "touchStart"
+        session.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]}
+        )
+        page.evaluate("new Promise(requestAnimationFrame)")
+
+
+def violations(page, scope="document"):
+    axe = ROOT / "node_modules/axe-core/axe.min.js"
+    if not axe.is_file():
+        pytest.skip("axe-core is not installed; run npm ci")
+    if not page.evaluate("'axe' in window"):
+        page.add_script_tag(path=axe)
+    found = page.evaluate(
+        f"axe.run({scope}, {{runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], preload: false}})"
+    )
+    return [(rule["id"], node["html"][:200]) for rule in found["violations"] for node in rule["nodes"]]
+
+
+def speaker_view(page):
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    opened.value.wait_for_selector(".speaker-side")
+    return opened.value
+
+
+def reload(page):
+    page.reload()
+    page.wait_for_function("Reveal.isReady()")

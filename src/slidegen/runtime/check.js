@@ -1,5 +1,6 @@
 // Goes through a deck as a class would see it. `slidegen check` loads this; a deck does not.
 import { fit } from "./deck/fit.js";
+import { shortened, wordsOf } from "./deck/words.js";
 
 const AT_A_TIME = 10;
 const slides = [...document.querySelectorAll(".slides > section")];
@@ -32,7 +33,13 @@ function hasTarget(hash) {
 
 function* faultsOf(slide) {
   const box = slide.querySelector(".remark-slide-content");
-  const scale = fit(slide);
+  const { scale, shrunk } = fit(slide);
+  for (const { element, share } of shrunk) {
+    const name = element.matches("pre") ? "code" : element.matches("table") ? "table" : "formula";
+    const start = shortened(wordsOf(element, "aside"), 30);
+    const message = `the ${name} '${start}' is too large, and was shrunk to ${Math.floor(share * scale * 100)}% to fit`;
+    yield { kind: "shrunk", message };
+  }
   if (scale < 1)
     yield {
       kind: "shrunk",
@@ -46,7 +53,7 @@ function* faultsOf(slide) {
   }
   for (const element of box.querySelectorAll("[src], [data-src]")) {
     const link = element.getAttribute("src") ?? element.dataset.src;
-    if (isRemote(link)) yield { kind: "remote", link, address: element.src };
+    if (isRemote(link)) yield { kind: "remote", link, address: new URL(link, location).href };
     else if (element.matches("img") && !element.naturalWidth)
       yield { kind: "image", link, message: "the browser cannot show this image; use PNG, JPEG or SVG" };
   }

@@ -1,48 +1,40 @@
 // Lays a deck out as pages. `slidegen export` loads this; a deck does not.
+import { atStep } from "./deck/copy.js";
 import { fit } from "./deck/fit.js";
+import { lastStep, make } from "./deck/slides.js";
 
 const HANDOUT_WIDTH = 410;
-const make = (tag, className) => Object.assign(document.createElement(tag), { className });
 
-/** A copy of the slide for each of its steps, with what comes later hidden. */
+/** A copy of the slide for each of its steps. */
 function byStep(slide) {
-  const indices = [...slide.querySelectorAll(".remark-slide-content .fragment")].map((step) =>
-    Number(step.dataset.fragmentIndex),
-  );
-  return [-1, ...new Set(indices)]
-    .sort((a, b) => a - b)
-    .map((reached, page) => {
-      const copy = slide.cloneNode(true);
-      for (const step of copy.querySelectorAll(".fragment"))
-        step.classList.toggle("not-yet", Number(step.dataset.fragmentIndex) > reached);
-      if (page) {
-        copy.removeAttribute("id");
-        // One bookmark for the slide is enough.
-        for (const heading of copy.querySelectorAll("h1, h2, h3, h4, h5, h6"))
-          heading.setAttribute("role", "none");
-      }
-      return copy;
-    });
+  return Array.from({ length: lastStep(slide) + 2 }, (_, page) => {
+    const copy = atStep(slide, page - 1);
+    if (page) {
+      copy.removeAttribute("id");
+      // One bookmark for the slide is enough.
+      for (const heading of copy.querySelectorAll("h1, h2, h3, h4, h5, h6"))
+        heading.setAttribute("role", "none");
+    }
+    return copy;
+  });
 }
 
 function asHandout(slides, paper) {
   const deck = document.querySelector(".deck");
-  document.head.append(
-    Object.assign(make("style", ""), { textContent: `@page{size:${paper};margin:12mm 13mm}` }),
-  );
+  document.head.append(make("style", {}, `@page{size:${paper};margin:12mm 13mm}`));
   deck.style.setProperty("--handout-scale", HANDOUT_WIDTH / slides[0].offsetWidth);
   const rows = slides.map((slide) => {
     const [row, frame, notes, lines] = ["handout-row", "slides", "handout-notes", "handout-lines"].map(
-      (name) => make("div", name),
+      (className) => make("div", { className }),
     );
-    lines.append(...Array.from({ length: 12 }, () => make("div", "")));
+    lines.append(...Array.from({ length: 12 }, () => make("div")));
     notes.append(...(slide.querySelector("aside.notes")?.childNodes ?? []), lines);
     frame.append(slide);
     row.append(frame, notes);
     return row;
   });
   deck.className = "";
-  deck.replaceChildren(Object.assign(make("p", "handout-title"), { textContent: document.title }), ...rows);
+  deck.replaceChildren(make("p", { className: "handout-title" }, document.title), ...rows);
 }
 
 window.slidegenCommand = async ({ steps, paper }) => {

@@ -1,6 +1,7 @@
 """The HTML for each thing that a placeholder can stand for."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from html import escape
@@ -21,6 +22,7 @@ from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.support.sentinels import FIGURE
 
 _SIDE_MARGINS = 130
+_WITH_PUNCTUATION = re.compile(rf"[(\[“‘]{{0,3}}{PLACEHOLDER.pattern}[.,;:!?)\]”’]*")
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,15 @@ class Filler:
             return self.error(self.log.add(problem.at(place))), 0
 
     def fill(self, html: str) -> str:
-        return PLACEHOLDER.sub(lambda match: self.render(*self.values[match])[0], html)
+        def filled(match: re.Match[str]) -> str:
+            value, _ = self.render(*self.values[match])
+            before, *_, after = PLACEHOLDER.split(match[0])
+            # A browser would break the line between a formula and its full stop.
+            if (before or after) and value.startswith('<span class="katex">'):
+                return f'<span class="unbroken">{before}{value}{after}</span>'
+            return before + value + after
+
+        return _WITH_PUNCTUATION.sub(filled, html)
 
 
 def _table(rows: list[list[str]]) -> str:

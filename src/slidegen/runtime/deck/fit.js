@@ -1,50 +1,12 @@
-// Makes a slide that is too full fit: figures give way first, then everything is scaled. Nothing is clipped.
+// Makes a slide that is too full fit. What is too large by itself gives way first: a formula, a table, code
+// or a figure. Only then is everything scaled. Nothing is clipped.
+import { isTooWide, lowest, stackFootnotes, tooTall } from "./measure.js";
+
+const ITEMS = ":is(pre, .katex-display, table):not(.explore *)";
 const SMALLEST_FIGURE = 0.6;
-const SLACK = 2;
-
-const floats = (element) => ["absolute", "fixed"].includes(getComputedStyle(element).position);
-
-/** The lowest point of what flows inside an element. Columns can hang out of their wrapper, so look in. */
-function lowest(element) {
-  let bottom = -Infinity;
-  for (const child of element.childNodes) {
-    if (child.nodeType === Node.TEXT_NODE && child.data.trim()) {
-      const range = document.createRange();
-      range.selectNode(child);
-      bottom = Math.max(bottom, range.getBoundingClientRect().bottom);
-    } else if (child.nodeType === Node.ELEMENT_NODE && child.getClientRects().length && !floats(child)) {
-      const wraps = child.matches(":is(div, p, center, span):not(.slide-block, .katex)");
-      bottom = Math.max(bottom, child.getBoundingClientRect().bottom, wraps ? lowest(child) : -Infinity);
-    }
-  }
-  return bottom;
-}
-
-function roomIn(element) {
-  const style = getComputedStyle(element);
-  return element.clientWidth
-    ? element.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight)
-    : Infinity;
-}
-
-const tooWide = (box) =>
-  [...box.querySelectorAll("pre, .katex-display, p, li, h1, h2, h3, table")].some((element) =>
-    element.matches("table")
-      ? element.offsetWidth > roomIn(element.parentElement) + SLACK
-      : element.clientWidth && element.scrollWidth > element.clientWidth + SLACK,
-  );
-
-function tooTall(slide, box, padding) {
-  const frame = slide.getBoundingClientRect();
-  const zoom = frame.height / slide.offsetHeight;
-  const below = [...slide.querySelectorAll(".footnote, .slide-footer, .my-footer")].filter(
-    (note) => note.offsetHeight && floats(note),
-  );
-  const tops = below
-    .map((note) => note.getBoundingClientRect().top)
-    .filter((top) => top > frame.top + frame.height / 3);
-  return lowest(box) > Math.min(frame.bottom - padding.bottom * zoom, ...tops) + SLACK * zoom;
-}
+const SMALLEST_ITEM = 0.25;
+const LARGE_ITEM = 0.25; // of the slide's height
+const MOSTLY = 0.6;
 
 /** The largest value from `low` to 1 that fits once applied. It is left applied. */
 function largest(low, apply, fits) {
@@ -59,34 +21,75 @@ function largest(low, apply, fits) {
   return low;
 }
 
-/** Returns the scale, which is 1 for a slide that fits. The slide must be displayed. */
+/** An item's type, as a share of its size. An author's CSS may give the inner parts sizes of their own. */
+function resizable(element) {
+  let parts;
+  return {
+    element,
+    share: 1,
+    resize(share) {
+      parts ??= [element, ...element.querySelectorAll("code, th, td, .katex")].map((part) => [
+        part,
+        parseFloat(getComputedStyle(part).fontSize),
+      ]);
+      for (const [part, size] of parts) {
+        part.classList.add("resized");
+        part.style.setProperty("--size", `${size * share}px`);
+      }
+      this.share = share;
+    },
+  };
+}
+
+function narrow(item) {
+  const fits = () => !isTooWide(item.element);
+  if (fits()) return;
+  largest(SMALLEST_ITEM, (share) => item.resize(share), fits);
+}
+
+/** Only where large items are most of the slide. Otherwise they would be tiny beside the text. */
+function shorten(items, slide, box, fits) {
+  const { top, height } = slide.getBoundingClientRect();
+  const heightOf = ({ element }) => element.getBoundingClientRect().height;
+  const large = items.filter((item) => heightOf(item) > LARGE_ITEM * height);
+  if (large.reduce((sum, item) => sum + heightOf(item), 0) < MOSTLY * (lowest(box) - top)) return;
+  const before = large.map(({ share }) => share);
+  const limit = (most) => large.forEach((item, index) => item.resize(Math.min(most, before[index])));
+  largest(SMALLEST_ITEM, limit, fits);
+  if (!fits()) limit(1);
+}
+
+/** Returns the slide's scale, which is 1 if it fits, and the items that shrank. It must be displayed. */
 export function fit(slide) {
   const box = slide.querySelector(".remark-slide-content");
   for (const name of ["--shrink", "--scale", "width", "height", "padding", "transform"])
     box.style.removeProperty(name);
+  for (const part of box.querySelectorAll(".resized")) part.classList.remove("resized");
   const style = getComputedStyle(box);
-  const padding = Object.fromEntries(
-    ["top", "right", "bottom", "left"].map((side) => [
-      side,
-      parseFloat(style.getPropertyValue(`padding-${side}`)),
-    ]),
-  );
-  const isShortEnough = () => !tooTall(slide, box, padding);
-  const fits = () => isShortEnough() && !tooWide(box);
+  const padding = ["Top", "Right", "Bottom", "Left"].map((side) => parseFloat(style[`padding${side}`]));
+  const isShortEnough = () => !tooTall(slide, box, padding[2]);
+  const fits = () =>
+    isShortEnough() && ![...box.querySelectorAll(`${ITEMS}, p, li, h1, h2, h3`)].some(isTooWide);
   const shrinkFigures = (share) => box.style.setProperty("--shrink", share);
-  const hasFigures = box.querySelector(".plot, img, video");
-  if (hasFigures && !isShortEnough()) largest(SMALLEST_FIGURE, shrinkFigures, isShortEnough);
-  if (fits()) return 1;
   // A larger box, scaled down, lets the text wrap anew and keeps the margins as they were.
-  const scaleTo = (scale) => {
+  function scaleTo(scale) {
     box.style.setProperty("--scale", scale);
     box.style.width = box.style.height = `${100 / scale}%`;
-    box.style.padding = Object.values(padding)
-      .map((size) => `${size / scale}px`)
-      .join(" ");
+    box.style.padding = padding.map((size) => `${size / scale}px`).join(" ");
     box.style.transform = `scale(${scale})`;
-  };
-  const scale = largest(0.02, scaleTo, fits);
-  if (hasFigures) largest(Number(box.style.getPropertyValue("--shrink") || 1), shrinkFigures, fits);
-  return scale;
+    for (const [item, share] of narrowed) item.resize(Math.min(share / scale, 1));
+  }
+
+  stackFootnotes(box);
+  const outermost = [...box.querySelectorAll(ITEMS)].filter((item) => !item.parentElement.closest(ITEMS));
+  const items = outermost.map(resizable);
+  items.forEach(narrow);
+  const narrowed = items.filter(({ share }) => share < 1).map((item) => [item, item.share]);
+  const mustGiveWay = box.querySelector(".plot, img, video") && !isShortEnough();
+  const figures = mustGiveWay ? largest(SMALLEST_FIGURE, shrinkFigures, isShortEnough) : 1;
+  const isStillTooTall = !isShortEnough();
+  if (isStillTooTall) shorten(items, slide, box, isShortEnough);
+  const scale = fits() ? 1 : largest(0.02, scaleTo, fits);
+  if (mustGiveWay && (isStillTooTall || scale < 1)) largest(figures, shrinkFigures, fits);
+  return { scale, shrunk: items.filter(({ share }) => share < 1) };
 }

@@ -1,0 +1,39 @@
+// Copies of slides, for printed pages, the overview and the speaker view.
+import { indexOf, make, sizeOf } from "./slides.js";
+
+let copies = 0;
+
+export function copyOf(element) {
+  const copy = element.cloneNode(true);
+  const prefix = `$1copy${Date.now()}-${copies++}-`;
+  // A figure's clip paths would be looked for in the original, where they fail while it is hidden.
+  for (const figure of copy.querySelectorAll(".plot > svg"))
+    figure.innerHTML = figure.innerHTML.replace(/( id="|url\(#|href="#)/g, prefix);
+  return copy;
+}
+
+/** With what comes after the step hidden. */
+export function atStep(slide, step) {
+  const copy = copyOf(slide);
+  for (const fragment of copy.querySelectorAll(".fragment"))
+    fragment.classList.toggle("not-yet", indexOf(fragment) > step);
+  return copy;
+}
+
+const scaler = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries)
+    target.style.setProperty("--miniature", contentRect.width / sizeOf("width"));
+});
+
+export const emptyMiniature = () =>
+  make("div", { className: "miniature", style: `aspect-ratio: ${sizeOf("width")} / ${sizeOf("height")}` });
+
+/** Fills a frame with a small picture of the slide. */
+export function showMiniature(frame, slide, step) {
+  const copy = atStep(slide, step);
+  for (const name of ["hidden", "style", "class"]) copy.removeAttribute(name);
+  for (const embedded of copy.querySelectorAll("iframe")) embedded.removeAttribute("src");
+  frame.replaceChildren(make("div", { className: "slides by-steps", inert: true }, copy));
+  scaler.observe(frame);
+  slidegen.fit(copy);
+}
