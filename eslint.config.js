@@ -11,7 +11,6 @@ export default [
         ...globals.browser,
         slidegen: "readonly",
         Reveal: "readonly",
-        RevealNotes: "readonly",
         jStat: "readonly",
       },
     },

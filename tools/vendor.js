@@ -14,13 +14,14 @@ for (const name of ["reveal.js", "katex", "jstat", "@fontsource/source-sans-3"])
   copy(`${name}/LICENSE`, `licenses/${basename(name)}.txt`);
 }
 copy("reveal.js/dist/reveal.js");
-copy("reveal.js/dist/plugin/notes.js");
 copy("katex/dist/katex.min.js", "katex.js");
 
-// slidegen has its own print and reading layouts and backgrounds, and no transitions, arrows or lightbox.
+// slidegen has its own print and reading layouts and backgrounds, its own overview and menu,
+// and no transitions, arrows or lightbox.
 const unused =
-  /print|reveal:+after|\.controls|\.rtl|\.roll|\.stack|\.r-(?!overlay)|speaker-notes|show-notes|background|spinner|reveal-scroll|scrollbar|transition|\.(zoom|convex|concave|cube|page|fade|slide)\b|lightbox|r-overlay-(preview|content|header)|auto-animate|parallax|hljs|\.fragment\.(?!visible|disabled)/;
+  /print|reveal:+after|\.controls|\.rtl|\.roll|\.stack|\.r-(?!overlay-button)|overview|jump-to|playback|navigate-|preview|zoomed|speaker-notes|show-notes|background|spinner|reveal-scroll|scrollbar|transition|\.(zoom|convex|concave|cube|page|fade|slide)\b|lightbox|auto-animate|parallax|hljs|\.fragment\.(?!visible|disabled)/;
 const reveal = postcss.parse(read("reveal.js/dist/reveal.css"));
+reveal.walkAtRules("keyframes", (rule) => void rule.remove());
 reveal.walkAtRules("media", (rule) => void (rule.params.includes("print") && rule.remove()));
 reveal.walkRules((rule) => {
   const kept = rule.selectors.filter((selector) => !unused.test(selector));

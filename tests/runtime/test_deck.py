@@ -7,10 +7,8 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from helpers import CALLS, ROOT, CourseFolder, picture, position
+from helpers import BOXES, CALLS, CourseFolder, picture, position, touch, violations
 from playwright.sync_api import expect
-
-BOXES = "selector => [...document.querySelectorAll(selector)].map(e => e.getBoundingClientRect().toJSON())"
 
 
 def test_the_example_lecture_from_start_to_end(example, view):
@@ -36,26 +34,18 @@ def test_clicker_overview_and_deep_links(course, view):
     ]:
         page.keyboard.press(key)
         assert position(page) == expected
-    for key, state in [(".", "isPaused"), ("o", "isOverview")]:
-        for expected in (True, False):
-            page.keyboard.press(key)
-            assert page.evaluate(f"Reveal.{state}()") == expected
+    for expected in (True, False):
+        page.keyboard.press(".")
+        assert page.evaluate("Reveal.isPaused()") == expected
+    for count in (3, 0):
+        page.keyboard.press("o")
+        expect(page.locator(".miniature")).to_have_count(count)
     page.get_by_role("link", name="go").click()
     page.wait_for_function("Reveal.getIndices().h === 2")
     assert position(view(deck.as_uri() + "#/2")) == (1, 0)
 
 
-def touch(page, *frames):
-    session = page.context.new_cdp_session(page)
-    for index, points in enumerate([*frames, []]):
-        kind = "touchEnd" if not points else "touchMove" if index else "touchStart"
-        session.send(
-            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]}
-        )
-        page.evaluate("new Promise(requestAnimationFrame)")
-
-
-def test_a_swipe_turns_the_slide_and_a_pinch_zooms(course, view):
+def test_a_swipe_turns_the_slide_and_a_pinch_zooms_and_pans(course, view):
     page = view(
         course.deck("a\n---\nb\n---\nc"),
         viewport={"width": 400, "height": 700},
@@ -67,8 +57,9 @@ def test_a_swipe_turns_the_slide_and_a_pinch_zooms(course, view):
     assert position(page) == (1, 0)
     touch(page, *([(200 - gap, 350), (200 + gap, 350)] for gap in range(20, 180, 10)))
     page.wait_for_function("visualViewport.scale > 1.5")
-    touch(page, *swipe)
-    assert position(page) == (1, 0)
+    left = page.evaluate("visualViewport.offsetLeft")
+    touch(page, *([(x, 100)] for x in range(80, 10, -5)))
+    assert position(page) == (1, 0) and page.evaluate("visualViewport.offsetLeft") > left
 
 
 def test_a_finger_drags_a_slider_without_turning_the_slide(course, view):
@@ -78,33 +69,6 @@ def test_a_finger_drags_a_slider_without_turning_the_slide(course, view):
     box = page.locator("input[name=n]").bounding_box()
     touch(page, *([(box["x"] + step, box["y"] + box["height"] / 2)] for step in range(10, 130, 10)))
     assert int(page.locator("input[name=n]").input_value()) > 100 and position(page) == (1, 0)
-
-
-@pytest.mark.parametrize("options", [(), ("--instructor",)])
-def test_the_speaker_view_drives_the_audience(course, view, options):
-    page = view(
-        course.deck(
-            CALLS + "first\n---\n{{ explore(calls) }}\n???\nwhispered $q$\n---\nnext", *options
-        ).as_uri()
-        + "#/2"
-    )
-    page.locator("input[name=rate]").fill("5")
-    page.keyboard.press("Escape")
-    page.evaluate("Reveal.toggleOverview(false)")
-    with page.expect_popup() as opened:
-        page.keyboard.press("s")
-    current = opened.value.frame_locator("#current-slide iframe")
-    expect(current.locator("output[name=posterior]")).to_have_text("Gamma(23, 9)", timeout=30_000)
-    current.locator("input[name=shape]").fill("15")
-    expect(page.locator("output[name=posterior]")).to_have_text("Gamma(26, 9)")
-    assert ("whispered" in opened.value.locator("body").inner_text()) == bool(options)
-    assert (opened.value.locator("math").count(), opened.value.locator(".katex-html").count()) == (
-        len(options),
-        0,
-    )
-    assert position(page) == (1, 0)
-    current.locator("input[name=shape]").press("PageDown")
-    page.wait_for_function("Reveal.getIndices().h === 2")
 
 
 @pytest.mark.parametrize(
@@ -137,30 +101,6 @@ def test_two_pairs_of_columns(course, view):
         for selector in (".pull-left", ".pull-right", ".remark-slide-content > p")
     )
     assert a["top"] == d["top"] and a["bottom"] <= between["top"] < between["bottom"] <= e["top"] == f["top"]
-
-
-@pytest.mark.parametrize(
-    ("text", "parts"),
-    [
-        ("- bullet\n" * 28, "li"),
-        ("$$" + " + ".join(["x_i"] * 40) + "$$", ".katex-html > *"),
-        ("```\n" + "wide " * 40 + "\n```", "pre"),
-        ("|" + "wide|" * 30 + "\n|" + "-|" * 30, "th"),
-        ("# T\n\n" + "text\n\n" * 3 + "{{ plot(Gamma(2, 5)) }}\n.footnote[below]", "svg, p:not(:has(span))"),
-    ],
-    ids=["bullets", "sum", "code", "table", "figure"],
-)
-def test_a_full_slide_is_made_to_fit(course, view, text, parts):
-    page = view(course.deck(text))
-    boxes = page.evaluate(BOXES, parts)
-    assert (
-        min(box["left"] for box in boxes) > 0
-        and max(box["right"] for box in boxes) < 1160
-        and max(box["bottom"] for box in boxes) < 632
-    )
-    assert (
-        max(box["right"] for box in boxes) > 1000 or max(box["bottom"] for box in boxes) > 570
-    )  # and no smaller than it must be
 
 
 def test_panels_take_turns(course, view):
@@ -220,22 +160,11 @@ def test_weight(view, tmp_path):
         if path.suffix == ".js"
     }
     assert (
-        sum(len(gzip.compress(path.read_bytes())) for path in loaded) <= 200_000
+        sum(len(gzip.compress(path.read_bytes())) for path in loaded) <= 159_000
         and sizes["sliders"] <= 30_000
     )
+    assert not {"menu", "pen", "speaker"} & {path.name.split("-")[0] for path in loaded}
     assert "explore" not in course.page("plain").read_text(encoding="utf-8")
-
-
-def violations(page, scope="document"):
-    axe = ROOT / "node_modules/axe-core/axe.min.js"
-    if not axe.is_file():
-        pytest.skip("axe-core is not installed; run npm ci")
-    if not page.evaluate("'axe' in window"):
-        page.add_script_tag(path=axe)
-    found = page.evaluate(
-        f"axe.run({scope}, {{runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'], preload: false}})"
-    )
-    return [(rule["id"], node["html"][:200]) for rule in found["violations"] for node in rule["nodes"]]
 
 
 @pytest.mark.parametrize("width", [1210, 360])

@@ -1,8 +1,13 @@
 // The preview: after each build, swap in the slides that changed. `slidegen serve` adds this to every page.
-const SLIDES = ".slides > section";
+import { make, slides } from "./deck/slides.js";
+
+const SAVING = 1000; // an editor may delete a file for a moment as it saves
+const SIGN =
+  "position:fixed;z-index:99;max-height:30vh;overflow:auto;margin:0;padding:8px 16px;border-radius:0;font:15px/1.4 monospace;white-space:pre-wrap;";
+const RED = "inset:auto 0 0;background:#8c1d18;color:#fff";
+const AMBER = "inset:0 0 auto auto;background:#ffe7a8;color:#1f2733";
 const loadedAs = document.currentScript.dataset.version;
 let shown; // the page as it was last fetched
-let position; // kept while a half-saved file has too few slides
 let events;
 let queue = Promise.resolve();
 
@@ -12,57 +17,51 @@ async function fetchPage() {
   if (!shown && response.headers.get("ETag") !== `"${loadedAs}"`) location.reload();
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   page.querySelector("script[data-version]").remove();
-  const slides = [...page.querySelectorAll(SLIDES)];
+  const slides = [...page.querySelectorAll(".slides > section")];
   page.querySelector(".slides")?.replaceChildren();
-  return { slides, texts: slides.map((slide) => slide.outerHTML), frame: page.documentElement.outerHTML };
+  const texts = slides.map((slide) => slide.outerHTML);
+  return { slides, texts, frame: page.documentElement.outerHTML, exists: response.ok };
 }
 
-function showErrors(errors) {
-  document.getElementById("slidegen-errors")?.remove();
-  if (!errors.length) return;
-  const panel = Object.assign(document.createElement("pre"), {
-    id: "slidegen-errors",
-    role: "alert",
-    textContent: errors.join("\n"),
-  });
-  panel.style.cssText =
-    "position:fixed;inset:auto 0 0;z-index:99;max-height:30vh;overflow:auto;margin:0;padding:10px 16px;border-radius:0;background:#8c1d18;color:#fff;font-size:15px;line-height:1.4;white-space:pre-wrap";
-  document.body.append(panel);
+function showSign(name, sign, look) {
+  const old = document.getElementById(`slidegen-${name}`);
+  if (sign && sign.textContent === old?.textContent) return;
+  old?.remove();
+  if (sign) document.body.append(Object.assign(sign, { id: `slidegen-${name}`, style: SIGN + look }));
+}
+
+const showErrors = (errors) =>
+  showSign("errors", errors.length && make("pre", { role: "alert" }, errors.join("\n")), RED);
+
+function showWarnings(warnings) {
+  const count = make("summary", {}, `${warnings.length} warning${warnings.length > 1 ? "s" : ""}`);
+  showSign("warnings", warnings.length && make("details", {}, count, warnings.join("\n")), AMBER);
 }
 
 function swap(next) {
-  const present = document.querySelectorAll(SLIDES);
-  const place = position ?? Reveal.getIndices();
+  const present = slides();
   next.slides.forEach((slide, index) => {
-    if (!present[index]) document.querySelector(".slides").append(slide);
+    if (!present[index]) document.querySelector(".deck .slides").append(slide);
     else if (next.texts[index] !== shown.texts[index]) present[index].replaceWith(slide);
   });
-  [...present].slice(next.slides.length).forEach((slide) => slide.remove());
-  slidegen.startWidgets?.();
-  Reveal.sync();
-  Reveal.slide(place.h, 0, place.f);
-  position = place.h < next.slides.length ? undefined : place;
-  slidegen.refit();
+  present.slice(next.slides.length).forEach((slide) => slide.remove());
+  slidegen.takeNewSlides();
 }
 
-async function update({ errors }) {
+async function update({ errors, warnings }) {
   showErrors(errors);
+  showWarnings(warnings);
   const next = await fetchPage();
+  if (shown?.exists && !next.exists)
+    return setTimeout(async () => (await fetchPage()).exists || location.replace("/"), SAVING);
   // An empty lecture is an editor halfway through saving.
-  if (
-    shown?.slides.length > 1 &&
-    next.slides.length === 1 &&
-    !next.slides[0].firstElementChild.textContent.trim()
-  )
-    return;
+  const isEmpty = next.slides.length === 1 && !next.slides[0].firstElementChild.textContent.trim();
+  if (shown?.slides.length > 1 && isEmpty) return;
   const hasScripts = next.texts.some(
     (text, index) => text.includes("<script") && text !== shown?.texts[index],
   );
-  if (shown && (next.frame !== shown.frame || hasScripts)) {
-    const { h, f } = position ?? window.Reveal?.getIndices() ?? {};
-    if (h !== undefined) history.replaceState(null, "", `#/${h + 1}/1/${f ?? -1}`);
-    location.reload();
-  } else if (shown && next.texts.join() !== shown.texts.join()) swap(next);
+  if (shown && (next.frame !== shown.frame || hasScripts)) location.reload();
+  else if (shown && next.texts.join() !== shown.texts.join()) swap(next);
   shown = next;
 }
 
@@ -74,7 +73,8 @@ function listen() {
   events.onmessage = ({ data }) => {
     queue = queue.then(() => update(JSON.parse(data))).catch(() => {});
   };
+  events.onerror = () =>
+    showErrors(["The preview has stopped, so edits will not show. Run slidegen serve again."]);
 }
-addEventListener("keydown", () => (position = undefined));
 document.addEventListener("visibilitychange", listen);
 listen();

@@ -1,72 +1,49 @@
 // Starts the show. With ?print in the address it leaves the slides standing, for print.js.
-import { fit } from "./deck/fit.js";
+import { actions, isForTheShow, listen } from "./deck/controls.js";
+import { fitCopy, keepFitted, refit } from "./deck/fitting.js";
+import { kept } from "./deck/kept.js";
+import { part } from "./deck/parts.js";
+import * as place from "./deck/place.js";
+import { sizeOf } from "./deck/slides.js";
+import { connect, hear, isSpeaker, tell, whenJoined } from "./deck/windows.js";
 
-const query = new URLSearchParams(location.search);
 const deck = document.querySelector(".deck");
-const speakerScript = document.currentScript.dataset.speakerView;
-const sizeOf = (name) => parseFloat(getComputedStyle(deck).getPropertyValue(`--slide-${name}`));
-const slides = () => deck.querySelectorAll(".slides > section");
 
-// Only the slides near the present one are displayed, so a long deck opens as fast as a short one.
-let fitted = new WeakSet();
-function fitDisplayed() {
-  for (const slide of slides()) {
-    if (slide.style.display === "none" || fitted.has(slide) || !slide.offsetWidth) continue;
-    fitted.add(slide);
-    fit(slide);
+function prepareSlides() {
+  // reveal.js loads such a frame with its slide and unloads it after. Only the class's window plays anything.
+  for (const frame of deck.querySelectorAll("iframe[src]:not([data-src])")) {
+    if (!isSpeaker) frame.dataset.src = frame.getAttribute("src");
+    frame.removeAttribute("src");
   }
-}
-function refit() {
-  fitted = new WeakSet();
-  // The speaker's window lacks KaTeX's styles, and shows the MathML instead.
-  for (const drawn of deck.querySelectorAll("aside.notes .katex-html")) drawn.remove();
-  fitDisplayed();
+  for (const step of deck.querySelectorAll("aside.notes .fragment")) step.classList.remove("fragment");
 }
 
-// The public edition has no notes, and loads the speaker view only when it is asked for.
-function openSpeakerView() {
-  if (window.RevealNotes) return Reveal.getPlugin("notes").open();
-  const script = Object.assign(document.createElement("script"), { src: speakerScript });
-  script.onload = () => {
-    Reveal.registerPlugin(RevealNotes);
-    openSpeakerView();
-  };
-  document.head.append(script);
+/** For the preview, once it has put in the slides that changed. */
+function takeNewSlides() {
+  prepareSlides();
+  place.resume();
+  slidegen.startWidgets?.();
+  slidegen.pen?.load();
+  refit();
 }
 
-// reveal.js ignores keys while a control has the focus, but a clicker must still turn the slide.
-function freeTheClicker({ key }) {
-  const control = document.activeElement;
-  const blanks = /^[.bB]$/.test(key) && control.matches("[type=range], [type=checkbox]");
-  if ((["PageDown", "PageUp", "Escape"].includes(key) || blanks) && control.matches("input")) control.blur();
-}
-
-function showPanel({ target }) {
-  const tab = target.closest(".panel-tabs button");
-  if (!tab) return;
-  const panels = tab.closest(".panelset").querySelectorAll(":scope > .panel");
-  const panel = panels[[...tab.parentNode.children].indexOf(tab)];
-  Reveal.slide(Reveal.getIndices().h, 0, Number(panel.closest(".fragment")?.dataset.fragmentIndex ?? -1));
-}
-
-function keepFitted() {
-  for (const event of ["ready", "slidechanged", "overviewshown"]) Reveal.on(event, fitDisplayed);
-  document.fonts.addEventListener("loadingdone", refit);
-  function fitAgain({ target }) {
-    fitted.delete(target.closest(".slides > section"));
-    fitDisplayed();
-  }
-  for (const event of ["load", "loadedmetadata"]) deck.addEventListener(event, fitAgain, true);
-  matchMedia("print").addEventListener("change", ({ matches }) =>
-    matches ? slides().forEach(fit) : refit(),
-  );
+function onReady() {
+  // As an "application", the deck would lose a screen reader's own keys for reading text and math.
+  deck.removeAttribute("role");
+  if (isSpeaker) part("speaker");
+  if (slidegen.ink.exists()) part("pen");
+  hear("pen", (news) => part("pen").then((pen) => pen.hear(news)));
+  hear("open", (address) => location.assign(address));
+  connect();
 }
 
 function start() {
-  addEventListener("keydown", freeTheClicker, true);
-  deck.addEventListener("click", showPanel);
-  refit();
+  // For the other bundles.
+  const ink = kept("localStorage", "ink");
+  window.slidegen = { ...place, actions, fit: fitCopy, refit, takeNewSlides, ink, hear, tell, whenJoined };
+  prepareSlides();
   deck.classList.add("reveal");
+  place.keepPlace();
   Reveal.initialize({
     width: sizeOf("width"),
     height: sizeOf("height"),
@@ -74,27 +51,26 @@ function start() {
     center: false,
     minScale: 0.05,
     maxScale: 10,
-    hash: true,
-    // #/3 is the third slide, but the speaker view gives its frames an address that counts from 0.
-    hashOneBasedIndex: !query.has("receiver"),
+    hashOneBasedIndex: true,
     transition: "none",
     backgroundTransition: "none",
     controls: false,
+    overview: false,
+    jumpToSlide: false,
+    help: false,
+    postMessage: false,
+    autoPlayMedia: isSpeaker ? false : null,
     navigationMode: "linear",
     scrollActivationWidth: null,
-    plugins: window.RevealNotes ? [RevealNotes] : [],
-    keyboard: { 83: openSpeakerView },
-    keyboardCondition: ({ key, target }) =>
-      !([" ", "Enter"].includes(key) && target.closest?.("button, summary")),
+    keyboardCondition: isForTheShow,
   });
-  // As an "application", the deck would lose a screen reader's own keys for reading text and math.
-  Reveal.on("ready", () => deck.removeAttribute("role"));
-  keepFitted();
+  Reveal.on("ready", onReady);
+  keepFitted(deck);
+  listen();
   // While the page is zoomed in, a finger pans it and must not turn the slide.
   visualViewport.addEventListener("resize", () =>
     deck.toggleAttribute("data-prevent-swipe", visualViewport.scale > 1.01),
   );
-  window.slidegen = { refit }; // for the sliders and the preview, which are bundles of their own
 }
 
-if (!query.has("print")) start();
+if (!new URLSearchParams(location.search).has("print")) start();

@@ -1,32 +1,11 @@
-// Starts each explore() widget, and keeps it the same in the speaker's window and the audience's.
+// Starts each explore() widget, and keeps it the same in the speaker's window and the class's.
 import { startWidget } from "./sliders/widget.js";
 
 const style = JSON.parse(document.currentScript.dataset.style);
 const widgets = new WeakMap();
-const roots = () => [...document.querySelectorAll(".explore")];
-
-// The speaker view shows the deck in frames of a window that the audience's window opened.
-const audience =
-  window.parent !== window && location.search.includes("receiver") ? window.parent.opener : null;
-const peers = new Set(audience ? [audience] : []);
-
-function tell(message, except) {
-  const text = JSON.stringify({ namespace: "slidegen", ...message });
-  for (const peer of peers) if (peer !== except) peer.postMessage(text, "*");
-}
-const share = (root, snapshot) => tell({ widget: roots().indexOf(root), ...snapshot });
-
-addEventListener("message", ({ source, data }) => {
-  const isPeer = source === audience || (source?.parent !== source && source?.parent?.opener === window);
-  if (!source || !isPeer || typeof data !== "string" || !data.startsWith('{"namespace":"slidegen"')) return;
-  const message = JSON.parse(data);
-  peers.add(source);
-  if (message.hello) roots().forEach((root) => share(root, widgets.get(root).snapshot()));
-  else {
-    widgets.get(roots()[message.widget])?.restore(message);
-    tell(message, source);
-  }
-});
+const roots = () => [...document.querySelectorAll("main .explore")];
+const show = window.slidegen; // the reading view has none
+const share = (root, snapshot) => show?.tell("sliders", { widget: roots().indexOf(root), snapshot });
 
 function startWidgets() {
   for (const root of roots().filter((root) => !widgets.has(root))) {
@@ -37,7 +16,10 @@ function startWidgets() {
   }
 }
 
-window.slidegen = { ...window.slidegen, startWidgets }; // for the preview
 startWidgets();
-slidegen.refit?.();
-tell({ hello: true });
+if (show) {
+  show.startWidgets = startWidgets;
+  show.whenJoined(() => roots().forEach((root) => share(root, widgets.get(root).snapshot())));
+  show.hear("sliders", ({ widget, snapshot }) => widgets.get(roots()[widget])?.restore(snapshot));
+  show.refit();
+}

@@ -15,8 +15,9 @@ VENDOR = PACKAGE / "vendor"
 BUILT_IN = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1] / "templates"
 _RETIRED = ("fit.js", "deck.js", "numbers.js", "models.js", "chart.js", "explore.js")
 _UPGRADE = (
-    "the scripts of 0.1.0 are now two bundles: remove your copies, and in your own page templates write "
-    "asset('show.js') for fit.js and deck.js, and asset('jstat.js', 'sliders.js') for the sliders"
+    "the scripts of 0.1.0 are now bundles: remove your copies; in your own deck.html, put "
+    "{% include 'controls.html' %} in place of all its scripts, and in your own read.html, load "
+    "asset('jstat.js', 'sliders.js') for the sliders"
 )
 
 
@@ -33,7 +34,9 @@ class Theme:
         for folder in (BUILT_IN, VENDOR):
             if ".." not in name and not Path(name).is_absolute() and (folder / name).is_file():
                 return (folder / name).read_bytes()
-        raise Problem(_UPGRADE) if name in _RETIRED else Missing(f"cannot find templates/{name}")
+        raise (
+            Problem(_UPGRADE) if name in (*_RETIRED, "notes.js") else Missing(f"cannot find templates/{name}")
+        )
 
     def refuse_retired_files(self) -> None:
         """Passing over a course's own script would silently undo its changes."""
