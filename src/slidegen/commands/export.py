@@ -1,12 +1,15 @@
 """`slidegen export`: a lecture as one file."""
 
 import base64
+import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
+from html import unescape
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from slidegen.commands.browser import Browser
 from slidegen.site.build import build_locked, output_folder
@@ -21,9 +24,26 @@ from slidegen.support.files import media_type, page_folder
 
 _ENDINGS = {"pdf": ".pdf", "handout": "-handout.pdf", "html": ".html"}
 _ASSET = re.compile(r"(?:(?:\.\./)+assets/|(?<=url\())([\w-]+-[0-9a-f]{10}[.\w]*)")
+_SITE_LINK = re.compile(r'(?P<tag><a(?: [^<>]*?)?) href="(?![\w+.-]+:|/)(?P<path>[^"#]+)(?P<hash>#[^"]*)?"')
 
 
-def self_contained(files: Mapping[str, bytes], page: str) -> bytes:
+def _linked_to_exports(html: str, folder: str, lectures: Collection[str]) -> str:
+    """A link to a lecture leads to its exported file. The index and the reading view are not exported."""
+
+    def relinked(link: re.Match[str]) -> str:
+        path = posixpath.normpath(posixpath.join(folder, unquote(unescape(link["path"]))))
+        target = re.sub(r"/(?:index|read)\.html$", "", path)
+        if path.startswith("assets/") and target not in lectures:
+            return link[0]
+        if target not in lectures:
+            return link["tag"]
+        address = quote(posixpath.relpath(f"/{target}.html", posixpath.dirname(f"/{folder}")))
+        return f'{link["tag"]} href="{address}{link["hash"] or ""}"'
+
+    return _SITE_LINK.sub(relinked, re.sub(r"<a data-site .*?</a>", "", html))
+
+
+def self_contained(files: Mapping[str, bytes], page: str, lectures: Collection[str]) -> bytes:
     def embedded(text: str) -> str:
         return _ASSET.sub(as_data, text)
 
@@ -31,7 +51,8 @@ def self_contained(files: Mapping[str, bytes], page: str) -> bytes:
         if (data := files.get(f"assets/{link[1]}")) is None:
             return link[0]
         suffix = Path(link[1]).suffix
-        data = embedded(data.decode()).encode() if suffix == ".css" else data
+        if suffix in (".css", ".html", ".htm"):  # latin-1 gives every byte back as it was
+            data = embedded(data.decode("latin-1")).encode("latin-1")
         charset = ";charset=utf-8" if suffix in (".css", ".js") else ""
         return f"data:{media_type(link[1])}{charset};base64,{base64.b64encode(data).decode()}"
 
@@ -39,7 +60,7 @@ def self_contained(files: Mapping[str, bytes], page: str) -> bytes:
     html = re.sub(
         r'(<a [^>]*?|<a )(?=href="(?:\.\./)+assets/([\w.-]+))', r'\1download="\2" ', files[page].decode()
     )
-    return embedded(html).encode()
+    return embedded(_linked_to_exports(html, posixpath.dirname(page), lectures)).encode()
 
 
 def _without_what_is_now_private(output: Output, course: Course, options: Options, report: Report) -> None:
@@ -80,7 +101,7 @@ def export(
                     data = (
                         browser.pdf(files, page, steps=steps, paper=paper if kind == "handout" else "")
                         if browser
-                        else self_contained(files, page)
+                        else self_contained(files, page, report.owners)
                     )
                     card = {
                         "lecture": folder,
