@@ -1,9 +1,11 @@
 """The site's front page."""
 
+import json
 import re
 from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
+from urllib.parse import quote
 
 from slidegen.deck.html.pages import Pages
 from slidegen.deck.title import plain_text
@@ -30,6 +32,11 @@ def index_files(cards: Iterable[dict[str, Any]], header: Header, pages: Pages) -
     )
     sections = [(name, list(group)) for name, group in groupby(ordered, _section)]
     files = {".nojekyll": b""}  # or GitHub Pages hides every name that starts with _
+    lectures = [
+        {"folder": card["folder"], "title": card["title"], "address": f"{quote(card['folder'])}/read.html"}
+        for card in ordered
+    ]
+    files["assets/lectures.js"] = f"slidegenLectures = {json.dumps(lectures)}".encode()  # for read.js
     title = plain_text(header.title, header) or "Lectures"
     files["index.html"] = pages.render(
         "index.html", files, title=title, header=header, sections=sections
