@@ -1,4 +1,5 @@
 import http.client
+import os
 import socket
 import subprocess
 from contextlib import closing
@@ -15,7 +16,7 @@ LECTURE = (
 
 
 @pytest.fixture
-def port(course):
+def server(course, request):
     (course.path / "data").mkdir()
     for name, text in {"a.md": LECTURE, "../data/d.csv": "n\n1\n", "own.css": "", "_p.md": "part"}.items():
         course.write(name, text)
@@ -25,6 +26,7 @@ def port(course):
             [*COMMAND, "serve", course.path, "--no-open", "--port", str(taken)],
             stdout=subprocess.PIPE,
             text=True,
+            env=os.environ | getattr(request, "param", {}),
         ) as server:
             try:
                 address = next(
@@ -32,10 +34,16 @@ def port(course):
                 )
                 chosen = int(address.split(":")[2].split("/")[0])
                 assert chosen > taken
-                yield chosen
-                assert server.poll() is None
+                server.port = chosen
+                yield server
             finally:
                 server.kill()
+
+
+@pytest.fixture
+def port(server):
+    yield server.port
+    assert server.poll() is None
 
 
 def status(port, path, **headers):
@@ -85,3 +93,40 @@ def test_each_save_shows_on_the_same_slide_and_step(course, port, view):
     expect(page.locator(".lecture-title")).to_have_text(["a", "Added"])
     added.unlink()
     expect(page.locator(".lecture-title")).to_have_text(["a"])
+
+
+def test_the_slide_on_screen_stays_when_others_come_and_go(course, port, view):
+    page = view(f"http://127.0.0.1:{port}/a/#/7/1/0")
+    for old, new, index in [
+        ("---\nx\n", "---\nnew\n---\nx\n", 7),
+        ("---\nnew\n", "---\n$x$ {{ explore(calls) }}\n---\nnew\n", 8),  # this one reloads the page
+        ("x\n---\n" * 6, "", 2),
+    ]:
+        course.write("a.md", (course.path / "content/a.md").read_text().replace(old, new, 1))
+        expect(page.locator(".slides > section")).to_have_count(index + 1, timeout=30_000)
+        expect(page.locator("section.present")).to_contain_text("part")
+        assert position(page) == (index, 1)
+
+
+def test_a_warning_a_deleted_lecture_and_a_stopped_server_all_show(course, server, view):
+    address = f"http://127.0.0.1:{server.port}/"
+    page = view(f"{address}a/")
+    course.write("_p.md", "[lost](gone.pdf)")
+    page.get_by_text("1 warning").click()
+    expect(page.locator("#slidegen-warnings")).to_contain_text("content/_p.md:1: warning: broken link")
+    (course.path / "content/a.md").unlink()
+    page.wait_for_url(address)
+    server.kill()
+    expect(page.get_by_role("alert")).to_contain_text("The preview has stopped")
+    page.close()
+    view.faults[:] = [fault for fault in view.faults if "Failed to load resource" not in fault]
+
+
+@pytest.mark.parametrize("server", [{"WATCHFILES_FORCE_POLLING": "1"}], indirect=True)
+def test_polling_sees_two_saves_in_one_second(course, port, view):
+    page = view(f"http://127.0.0.1:{port}/a/#/7/1/0")
+    part = course.path / "content/_p.md"
+    second = int(part.stat().st_mtime) + 100
+    for word, fraction in [("once", 0.1), ("more", 0.6)]:
+        os.utime(course.write("_p.md", word), (second + fraction, second + fraction))
+        expect(page.locator("section.present")).to_contain_text(word, timeout=30_000)

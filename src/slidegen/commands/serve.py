@@ -13,8 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from watchfiles import watch
-
+from slidegen.commands.watching import keep_building
 from slidegen.figures.painter import Painter
 from slidegen.site.build import build, output_folder
 from slidegen.site.course import Course
@@ -26,18 +25,19 @@ from slidegen.support.theme import VENDOR
 
 _EVENTS, _SCRIPT = "/.slidegen/events", "/.slidegen/live.js"
 _PORTS_TRIED = 50
+_NO_PAGE = b'<!doctype html><title>Not built</title><p>No such page. <a href="/">All lectures</a></p>'
 
 
 class _News:
-    """The latest build's errors, for each browser that waits on them."""
+    """The latest build's errors and warnings, for each browser that waits on them."""
 
     def __init__(self) -> None:
         self.changed = threading.Condition()
-        self.latest: dict[str, Any] = {"build": 0, "errors": []}
+        self.latest: dict[str, Any] = {"build": 0, "errors": [], "warnings": []}
 
-    def announce(self, errors: list[str]) -> None:
+    def announce(self, errors: list[str], warnings: list[str]) -> None:
         with self.changed:
-            self.latest = {"build": self.latest["build"] + 1, "errors": errors}
+            self.latest = {"build": self.latest["build"] + 1, "errors": errors, "warnings": warnings}
             self.changed.notify_all()
 
 
@@ -95,9 +95,7 @@ class _Handler(SimpleHTTPRequestHandler):
         file = Path(self.translate_path(self.path)) / ("index.html" if path.endswith("/") else "")
         site = Path(self.directory)
         if not file.resolve().is_relative_to(site) or file.name.startswith(".") or not file.exists():
-            return self.reply_with_page(
-                b"<!doctype html><title>Not built</title><p>No such page.</p>", HTTPStatus.NOT_FOUND
-            )
+            return self.reply_with_page(_NO_PAGE, HTTPStatus.NOT_FOUND)
         return self.reply_with_page(file.read_bytes()) if file.suffix == ".html" else usual()
 
     def do_GET(self) -> None:
@@ -126,22 +124,6 @@ def _listen(port: int, handler: Callable[..., _Handler]) -> _Server:
     )
 
 
-def _folders_to_watch(course: Course, report: Report) -> set[Path]:
-    """Each is watched by itself, so that build/, .git and virtual environments are never walked."""
-    folders = {course.base}
-    for top in ("content", "templates"):
-        folders |= {Path(folder) for folder, _, _ in os.walk(course.base / top)}
-    for name in report.inputs:
-        path = course.base / name
-        for file in (Path(os.path.normpath(path)), path.resolve()):
-            folders.add(next(folder for folder in file.parents if folder.is_dir()))
-    return {
-        folder
-        for folder in folders
-        if folder.is_relative_to(course.root) and not folder.is_relative_to(course.build)
-    }
-
-
 def serve(
     course: Course,
     options: Options,
@@ -166,7 +148,8 @@ def serve(
                 )
             errors = list(describe(report.errors, course.tree()))
             is_news = bool(report.built) or errors != news.latest["errors"]
-            news.announce(errors)
+            warnings = [found for found in report.log if found.severity == "warning"]
+            news.announce(errors, list(describe(warnings, course.tree())))
             if is_news or not quietly:
                 on_build(report)
             return report
@@ -182,23 +165,4 @@ def serve(
         ):
             import_module(module)
         on_ready(f"http://127.0.0.1:{server.server_port}/")
-        while True:
-            folders = _folders_to_watch(course, report)
-            changes = watch(
-                *folders,
-                watch_filter=None,
-                recursive=False,
-                debounce=200,
-                step=10,
-                rust_timeout=100,
-                yield_on_timeout=True,
-            )
-            with suppress(FileNotFoundError), closing(changes):  # a folder can go before it is watched
-                for number, changed in enumerate(changes):
-                    # The first round builds regardless, for what was saved before the watch began.
-                    if number == 0 or any(Path(path) != course.build for _, path in changed):
-                        report = rebuild(quietly=True)
-                        if folders != _folders_to_watch(course, report) or any(
-                            Path(path) in folders for _, path in changed
-                        ):
-                            break
+        keep_building(course, report, partial(rebuild, quietly=True))
