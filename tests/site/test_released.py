@@ -21,4 +21,14 @@ def test_a_replaced_template_of_0_1_0_names_the_upgrade_step(course, name, text)
     (course.path / "templates").mkdir()
     (course.path / "templates" / name).write_text(text)
     error = course.error("text")
-    assert error.startswith(f"templates/{name}:") and "write asset('show.js') for fit.js and deck.js" in error
+    assert error.startswith(f"templates/{name}:") and "put {% include 'controls.html' %} in place" in error
+
+
+def test_the_upgrade_step_works(course):
+    (course.path / "templates").mkdir()
+    (course.path / "templates/deck.html").write_text(
+        '<main class="deck"><div class="slides">{% for slide in slides %}<section>'
+        '<div class="remark-slide-content">{{ slide.html }}</div>{{ slide.number | int + 1 }}'
+        "</section>{% endfor %}</div></main>{% include 'controls.html' %}"
+    )
+    assert course.slide("mine").parent.get_text() == "mine2" and course.soup().select(".deck-bar")

@@ -50,7 +50,9 @@ def _with_own_steps(slide: Slide, parent: Slide) -> tuple[Node, ...]:
 
     nodes = list(walk(parent.content))
     before = list(takewhile(lambda node: not isinstance(node, ContentSlot), nodes))
-    if is_blank(nodes[len(before) + 1 :]):
+    after = nodes[len(before) + 1 :]
+    # A mark ends a paragraph, so a slot in the middle of a sentence gets none.
+    if is_blank(after) or (isinstance(after[0], str) and after[0].partition("\n")[0].strip()):
         return slide.content
     has_steps = parent.flag("layout") and any(isinstance(node, Step) for node in before)
     start: tuple[Node, ...] = (mark(HOLD), "\n") if has_steps else ()

@@ -36,7 +36,7 @@ def index_files(cards: Iterable[dict[str, Any]], header: Header, pages: Pages) -
         {"folder": card["folder"], "title": card["title"], "address": f"{quote(card['folder'])}/read.html"}
         for card in ordered
     ]
-    files["assets/lectures.js"] = f"slidegenLectures = {json.dumps(lectures)}".encode()  # for read.js
+    files["lectures.js"] = f"slidegenLectures = {json.dumps(lectures)}".encode()  # for read.js
     title = plain_text(header.title, header) or "Lectures"
     files["index.html"] = pages.render(
         "index.html", files, title=title, header=header, sections=sections

@@ -9,7 +9,7 @@ const loaded = (element) =>
 
 /** Gives what the part's script has put in `slidegen`, under its name. */
 export function part(name) {
-  const [href, src] = addresses[name].split(" ");
+  const [href, src] = [addresses[`${name}Style`], addresses[name]];
   loading[name] ??= loaded(make("link", { rel: "stylesheet", href }))
     .then(() => loaded(make("script", { src })))
     .then(() => slidegen[name]);
