@@ -3,14 +3,15 @@ import random
 from dataclasses import replace
 
 import pytest
+from exploring import VAGUE, deck, output
 from helpers import ROOT, position, scenario
 from playwright.sync_api import expect
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.priors.conjugate import Conjugate
+from slidegen.bayes.sliders import Total
 from slidegen.support.printing import as_range, as_text
 
-VAGUE = "{model: gamma-poisson, prior: {shape: 1.5, rate: 1}, data: {n: 5, mean: 2}}"
 SCENARIOS = [
     VAGUE,
     "{model: gamma-poisson, prior: {mean: 3, between: [2, 4]}}",
@@ -28,15 +29,8 @@ SCENARIOS = [
     "{model: poisson, prior: {pdf: 1 / (1 + x^2)}, data: [6, 2]}",
     "{model: exponential, prior: {pdf: exp(-(log(x) - 1)^2 / 0.5) / x}, data: [0.4]}",
     "{model: normal, prior: {pdf: exp(-abs(x))}, data: {n: 3, mean: 1, sigma: 2}}",
+    "{model: normal, prior: {pdf: 1 / (1 + x^2)}, data: {n: 3, mean: 1, sigma: 2}}",
 ]
-
-
-def deck(course, setting, body="{{ explore(s) }}\n---\nnext"):
-    return course.deck(f"---\nscenarios:\n  s: {setting}\n---\n{body}")
-
-
-def output(page, name):
-    return page.locator(f'output[name="{name}"]').first.inner_text()
 
 
 def test_it_starts_at_the_scenario(course, view):
@@ -49,7 +43,7 @@ def test_it_starts_at_the_scenario(course, view):
     ranges = page.evaluate(
         "[...document.querySelectorAll('[type=range]')].map(r => [r.name, +r.min, +r.max, +r.value])"
     )
-    assert ranges == [["shape", 0.1, 5, 1.5], ["rate", 0.1, 5, 1], ["n", 1, 200, 5], ["mean", 0, 10, 2]]
+    assert ranges == [["shape", 0.1, 5, 1.5], ["rate", 0.1, 5, 1], ["n", 1, 200, 5], ["sum", 0, 50, 10]]
     path = page.locator("[data-curve=likelihood]").get_attribute("d")
     peak = min(
         (tuple(map(float, point.split(",")))[::-1] for point in path[1:].split("L")),
@@ -81,7 +75,7 @@ def test_keys_drags_and_boxes(course, view):
     assert (output(page, "prior"), position(page)) == ("Gamma(1.6, 1)", (0, 0))
     expect(page.get_by_role("status").filter(has_text="Posterior")).to_contain_text("mean 1.93")
     box = page.get_by_label("Prior rate, as a number")
-    for typed, prior in [("2.25", "Gamma(1.6, 2.25)"), ("", "Gamma(1.6, 2.25)"), ("-3", "Gamma(1.6, 0.1)")]:
+    for typed, prior in [("2.25", "Gamma(1.6, 2.25)"), ("", "Gamma(1.6, 2.25)"), ("-3", "Gamma(1.6, 2.25)")]:
         box.fill(typed)
         box.press("Enter")
         assert output(page, "prior") == prior
@@ -127,14 +121,14 @@ def test_the_window_starts_as_the_static_figures_and_only_widens(course, view):
     start = ticks(".explore-chart")
     page.locator("input[name=n]").fill("200")
     assert ticks(".explore-chart") == start and "10" not in start
-    page.locator("input[name=mean]").fill("10")
+    page.locator("input[name=sum]").fill("2000")
     assert {"0", "10"} <= set(ticks(".explore-chart"))
 
 
-def test_y_never_passes_n_and_widgets_are_independent(course, view):
+def test_widgets_are_independent(course, view):
     page = view(deck(course, SCENARIOS[3], ".pull-left[{{ explore(s) }}]\n.pull-right[{{ explore(s) }}]"))
-    page.locator("input[name=n]").first.fill("2")
-    assert page.locator("output[name=posterior]").all_inner_texts() == ["Beta(2.5, 0.5)", "Beta(3.5, 7.5)"]
+    page.locator("input[name=n]").first.fill("3")
+    assert page.locator("output[name=posterior]").all_inner_texts() == ["Beta(1.5, 2.5)", "Beta(3.5, 7.5)"]
 
 
 def test_it_looks_like_the_static_figure_which_stands_in_for_print(course, view):
@@ -156,12 +150,15 @@ def positions(sliders, chance):
             slider.name: round(value) if slider.whole else float(f"{value:.4g}")
             for slider, value in zip(sliders, values, strict=True)
         }
-        yield named | ({"y": min(named["y"], named["n"])} if "y" in named else {})
+        for total in (slider for slider in sliders if isinstance(slider, Total)):
+            share = named[total.name] / total.high  # of a range that follows n
+            named[total.name] = round(share * total.means[1] * named["n"])
+        yield named
 
 
 def moved(start, values):
     parameters = [values[f"prior.{name}" if name == "mean" else name] for name in start.prior.parameters]
-    total = values["y"] if "y" in values else values["n"] * values["mean"]
+    total = values[start.model.totals[0]] if start.model.counts else values["n"] * values["mean"]
     prior = Conjugate(start.model.family(*parameters)) if parameters else start.belief
     return replace(
         start,

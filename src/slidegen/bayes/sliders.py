@@ -3,12 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
+from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
 from slidegen.support.diagnostics import Problem, unknown
 from slidegen.support.printing import as_code
 
-_LABELS = {"alpha": "α", "beta": "β", "prior.mean": "mean", "sigma": "σ", "y": "y", "n": "n"}
+_LABELS = {"alpha": "α", "beta": "β", "prior.mean": "mean", "sigma": "σ"}
 _LARGEST = 1e9  # the browser's formulas are tested up to here
 
 
@@ -38,6 +40,22 @@ class Slider:
         return as_code(self.value, max(6, 2 + int(math.log10(abs(self.value) / self.step + 1))))
 
 
+@dataclass(frozen=True)
+class Total(Slider):
+    """The sum of n counts. It follows n when n is dragged, and so does its range."""
+
+    mean: float = 0  # what dragging n holds at first
+    means: tuple[float, float] | None = None  # its range for each observation, unless the scenario fixes one
+    excess: str = ""  # what to say of a total that n observations cannot give
+
+    def over(self, n: float, means: tuple[float, float]) -> "Total":
+        low, high = (round(end * n) for end in means)
+        return replace(self, means=means, low=min(low, math.floor(self.value)), high=max(high, 1))
+
+    def for_browser(self) -> dict[str, Any]:
+        return {"name": self.name, "mean": self.mean, "means": self.means, "excess": self.excess}
+
+
 def _round_up(value: float) -> float:
     power = math.floor(math.log10(value))
     return next(found for lead in (1, 2, 5, 10) if (found := float(f"{lead}e{power}")) >= value)
@@ -55,8 +73,12 @@ def centred(name: str, group: str, value: float, covering: list[float], margin: 
     return Slider(name, group, value, float(f"{low * unit:.14e}"), float(f"{high * unit:.14e}"))
 
 
-def from_zero(name: str, value: float) -> Slider:
-    return Slider(name, "Data", value, 0, _round_up(max(10, 2 * value)), least=0)
+def total(name: str, data: Data, mean: float, most: float) -> Total:
+    """`most` is the largest that one observation can be."""
+    excess = "More successes than trials" if most == 1 else "Too few observations for this sum"
+    slider = Total(name, "Data", data.sum, 0, 0, least=0, whole=True, mean=float(mean), excess=excess)
+    high = most if math.isfinite(most) else _round_up(max(3 * mean, 10 / (data.n or 10)))
+    return slider.over(data.n, (0, high))
 
 
 def sample_size(n: int) -> Slider:
@@ -85,20 +107,15 @@ def _with_range(slider: Slider, key: str, given: tuple[float, ...]) -> Slider:
 def with_ranges(suited: list[Slider], ranges: Mapping[str, tuple[float, ...]]) -> list[Slider]:
     """With the ranges that a scenario sets."""
     sliders = {slider.name: slider for slider in suited}
+    counted = next((slider for slider in suited if isinstance(slider, Total)), None)
     for key, given in ranges.items():
-        name = next(
-            (
-                name
-                for name in (key, key.removeprefix("prior."), key.removeprefix("data."))
-                if name in sliders
-            ),
-            None,
-        )
-        if name is None:
+        names = (key, key.removeprefix("prior."), key.removeprefix("data."))
+        if name := next((name for name in names if name in sliders), None):
+            slider = _with_range(sliders[name], key, given)
+            sliders[name] = replace(slider, means=None) if isinstance(slider, Total) else slider
+        elif counted and "mean" in names:
+            mean = _with_range(Slider("mean", "Data", counted.mean, 0, 1, least=0), key, given)
+            sliders[counted.name] = counted.over(sliders["n"].value, (mean.low, mean.high))
+        else:
             raise Problem(unknown("slider", key, sliders), key=key)
-        sliders[name] = _with_range(sliders[name], key, given)
-    if "y" in sliders:  # y never passes n, so n cannot go below y's least value either
-        y, n = sliders["y"], sliders["n"]
-        sliders["n"] = replace(n, low=max(n.low, y.low))
-        sliders["y"] = y if {"y", "data.y"} & set(ranges) else replace(y, high=n.high)
     return list(sliders.values())

@@ -4,6 +4,7 @@ from typing import Any
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.scenario import Scenario, as_scenario
+from slidegen.bayes.sliders import Total
 from slidegen.figures.curves.anonymous import anonymous as without_names
 from slidegen.figures.curves.highlights import highlighted
 from slidegen.figures.curves.subject import curves_of
@@ -56,11 +57,12 @@ def plot(
 def explore(digits: int, scenario: Any, **options: Any) -> Widget:
     if options.get("anonymous"):
         raise Problem("sliders show the parameters, so they cannot be anonymous")
-    _ = as_scenario("explore", scenario).sliders  # so that a fault is reported at this call
+    sliders = as_scenario("explore", scenario).sliders
     figure = styled(plot(digits, scenario), options)
     settings = {
         "model": scenario.model.for_browser(),
         **scenario.belief.for_browser(),
+        "total": next((slider.for_browser() for slider in sliders if isinstance(slider, Total)), None),
         "digits": digits,
         "window": figure.spec.xlim or window_of(curves_of(figure)),
         "fixed": bool(figure.spec.xlim),

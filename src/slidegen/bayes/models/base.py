@@ -41,7 +41,10 @@ class Model(ABC):
     observation: ClassVar[str]  # what one must be, for messages
     outcomes: ClassVar[tuple[float, float]]  # the range of one
     counts: ClassVar[bool] = False  # whether it is a whole number
-    totals: ClassVar[tuple[str, ...]] = ("sum", "mean")  # what may be given beside n
+    totals: ClassVar[tuple[str, ...]] = (
+        "sum",
+        "mean",
+    )  # what may be given beside n; a count's slider is the first
     known: ClassVar[Mapping[str, str]] = {}  # further keys, and what each is
     log_density: ClassVar[Rule]
     mean: ClassVar[Rule]
@@ -51,8 +54,6 @@ class Model(ABC):
     family: ClassVar[type[PriorFamily]]
     scaled_likelihood: ClassVar[dict[str, Rule]]
     update: ClassVar[dict[str, Rule]]
-
-    sum_of_sliders: ClassVar[Rule] = Rule("n * mean")
 
     @abstractmethod
     def log_likelihood_area(self, data: Data) -> float:
@@ -79,7 +80,9 @@ class Model(ABC):
         typical = min(self.mean({"x": prior.median or prior.mean}), 1e6)
         mean = data.mean if data.n else float(as_code(float(typical), 2))
         statistic = (
-            sliders.from_zero("mean", mean) if self.counts else sliders.positive("mean", "Data", mean, 10)
+            sliders.total(self.totals[0], data, mean, self.outcomes[1])
+            if self.counts
+            else sliders.positive("mean", "Data", mean, 10)
         )
         return [*sliders.of_parameters(prior), sliders.sample_size(data.n), statistic]
 
@@ -146,7 +149,7 @@ class Model(ABC):
             "update": scripted(self.update),
             "rules": scripted(
                 {
-                    "sum": self.sum_of_sliders,
+                    "sum": Rule(self.totals[0] if self.counts else "n * mean"),
                     "logDensity": self.log_density,
                     "mean": self.mean,
                     "variance": self.variance,

@@ -2,7 +2,6 @@
 
 import math
 
-from slidegen.bayes import sliders
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.bernoulli import Bernoulli
@@ -24,8 +23,6 @@ class BinomialModel(Model):
     scaled_likelihood = rules(alpha="sum + 1", beta="n - sum + 1")
     update = rules(alpha="alpha + sum", beta="beta + (n - sum)")
 
-    sum_of_sliders = Rule("y")
-
     def log_likelihood_area(self, data: Data) -> float:
         return -math.log(data.n + 1)
 
@@ -37,8 +34,3 @@ class BinomialModel(Model):
 
     def kernel(self, data: Data, symbol: str) -> str:
         return powers(symbol, tex(data.sum), tex(data.n - data.sum))
-
-    def sliders(self, prior: Distribution, data: Data) -> list[sliders.Slider]:
-        n = sliders.sample_size(data.n)
-        y = sliders.Slider("y", "Data", data.sum, 0, n.high, least=0, whole=True)
-        return [*sliders.of_parameters(prior), n, y]

@@ -10,7 +10,7 @@ export function beta(a, b) {
   const sd = sqrt((mean * (b / total)) / (total + 1));
   const constant = log(total) - logUnitGamma(total, total);
   const logPdf = (x) => logUnitGamma(a, total * x) + logUnitGamma(b, total * (1 - x)) + constant;
-  function quantile(p) {
+  function quantile(p, isMirrored) {
     if (min(a, b) > LARGE) {
       const skew = (2 * (b - a) * sqrt(total + 1)) / ((total + 2) * sqrt(a * b));
       return nearlyNormal(
@@ -22,7 +22,7 @@ export function beta(a, b) {
       );
     }
     // Work from the nearer end, where doubles are dense.
-    if (jStat.ibeta(0.5, a, b) < p - 1e-9) return 1 - beta(b, a).quantile(1 - p);
+    if (!isMirrored && jStat.ibeta(0.5, a, b) < p) return 1 - beta(b, a).quantile(1 - p, true);
     if (b > 1e3 * LARGE) return -Math.expm1(-gamma(a, b + (a - 1) / 2).quantile(p));
     return solve(
       p,

@@ -32,9 +32,9 @@ function ticks([low, high], most, whole) {
 }
 
 /** The plotting area in pixels, and the way from values to it. */
-function frameOf({ x, top }, { style, size: [width, height], title }) {
+function frameOf({ x, top }, { style, size: [width, height], title, indent }) {
   const font = style.font_size * 0.86;
-  const left = 1.7 * font + 0.52 * font * max(4, longest(ticks([0, top], 4)));
+  const left = max(indent, 1.7 * font + 0.52 * font * max(4, longest(ticks([0, top], 5))));
   const [right, above, floor] = [width - 16, (title ? 3.3 : 2) * font, height - 2.7 * font];
   const toX = (value) => (left + ((value - x[0]) / widthOf(x)) * (right - left)).toFixed(1);
   const toY = (value) => (floor - min(value / top, 3) * (floor - above)).toFixed(1);
@@ -46,14 +46,15 @@ function* axes(
   { font, left, right, above, floor, toX, toY },
   { style, size, xlabel, title },
 ) {
-  for (const tick of ticks([0, top], 4)) {
+  for (const tick of ticks([0, top], 5)) {
     yield tag("path", { d: `M${left},${toY(tick)}H${right}`, stroke: style.grid });
     yield text(left - 8, Number(toY(tick)) + font / 3, tickText(tick), { "text-anchor": "end" });
   }
   const room = (right - left) / ((0.56 * longest(ticks(x, 8)) + 1.4) * font);
   for (const tick of ticks(x, max(min(room, 9), 2), traces[0]?.bar)) {
     yield tag("path", { d: `M${toX(tick)},${floor}v6`, stroke: style.axis });
-    yield text(toX(tick), floor + 1.25 * font, tickText(tick));
+    if (size[0] + 8 - toX(tick) > 0.25 * font * longest([tick]))
+      yield text(toX(tick), floor + 1.25 * font, tickText(tick));
   }
   yield text((left + right) / 2, size[1] - 0.3 * font, xlabel);
   yield text(size[0] / 2, font, title);
@@ -88,25 +89,34 @@ function* marks({ x, traces }, { floor, toX, toY }, { style, shade }) {
   }
 }
 
-/** Words for a curve that the window misses. A vague prior is not missed: it is flat there. */
-function whereabouts({ bulk, logPdf }, [low, high]) {
-  if (!(logPdf((low + high) / 2) < logPdf((bulk[0] + bulk[1]) / 2) - 7)) return "";
-  return bulk[0] > high ? " (far right)" : bulk[1] < low ? " (far left)" : "";
-}
-
-function* legend({ x, traces }, { font, above }, { style, size }) {
-  const keys = traces.toReversed().map(({ role, curve }) => {
-    const label = style.roles[role].name + (curve ? whereabouts(curve, x) : "");
-    return { look: style.roles[role], label, width: 84 + 0.45 * font * label.length };
-  });
-  let at = max((size[0] - keys.reduce((sum, key) => sum + key.width, 0)) / 2, 3);
-  for (const { look, label, width } of keys) {
-    yield tag("path", { d: `M${at},${above - 1.3 * font}h55`, ...stroke(look) });
-    yield text(at + 64, above - font, label, { "text-anchor": "start" });
-    at += width;
+/** Words at the edge for a curve that the window misses. A vague prior is not missed: it is flat there. */
+function* whereabouts({ x: [low, high], traces }, { font, left, right, above }) {
+  for (const { role, curve: { bulk, logPdf } = {} } of traces) {
+    const isRight = bulk?.[0] > high;
+    if ((isRight || bulk?.[1] < low) && logPdf((low + high) / 2) < logPdf((bulk[0] + bulk[1]) / 2) - 7)
+      yield text(
+        isRight ? right : left,
+        (above += 1.1 * font),
+        `${role} (far ${isRight ? "right" : "left"})`,
+        {
+          "text-anchor": isRight ? "end" : "start",
+        },
+      );
   }
 }
 
+function* legend({ traces }, { font, above }, { style, size }) {
+  const looks = traces.toReversed().map(({ role }) => style.roles[role]);
+  const room = (look) => 76 + 0.43 * font * look.name.length;
+  let at = max((size[0] - looks.reduce((sum, look) => sum + room(look), 0)) / 2, 3);
+  for (const look of looks) {
+    yield tag("path", { d: `M${at},${above - 1.3 * font}h55`, ...stroke(look) });
+    yield text(at + 64, above - font, look.name, { "text-anchor": "start" });
+    at += room(look);
+  }
+}
+
+/** Returns where the plotting area starts, which is at least `options.indent`. */
 export function drawChart(svg, plan, options) {
   const { style, size } = options;
   const frame = frameOf(plan, options);
@@ -120,6 +130,7 @@ export function drawChart(svg, plan, options) {
   svg.innerHTML = tag(
     "g",
     { "font-size": font, fill: style.ink },
-    drawn(axes) + curves + baseline + drawn(legend),
+    drawn(axes) + curves + baseline + drawn(whereabouts) + drawn(legend),
   );
+  return left;
 }

@@ -2,13 +2,13 @@
 const { min, max, exp } = Math;
 
 export const widthOf = ([low, high]) => high - low;
-const bulkOf = (curve) => [0.05, 0.95].map(curve.quantile);
+const bulkOf = (curve) => [curve.quantile(0.05), curve.quantile(0.95)];
 const holds = (window, [low, high]) => window[0] <= low && high <= window[1];
 
-/** With a margin of its own width on each side, as far as the curve goes. */
-const around = ([low, high], support, share) => [
-  max(low - share * (high - low), support[0]),
-  min(high + share * (high - low), support[1]),
+/** With a margin on each side, as far as the curve goes. */
+const around = ([low, high], support, margin) => [
+  max(low - margin, support[0]),
+  min(high + margin, support[1]),
 ];
 
 /** The roles whose curves lie in the window that Python chose. Those are the ones to keep in view. */
@@ -21,9 +21,13 @@ export const rolesInView = (state, window) =>
 function widened(start, curves, kept) {
   let window = start;
   for (const { role, bulk, support } of curves.filter((curve) => kept.includes(curve.role))) {
-    const [low, high] = around(bulk, support, 0.5);
-    const wider = [bulk[0] < window[0] ? low : window[0], bulk[1] > window[1] ? high : window[1]];
-    if (role === "posterior" || widthOf(wider) <= 20 * widthOf(curves[0].bulk)) window = wider;
+    const isPosterior = role === "posterior";
+    const needed = around(bulk, support, isPosterior ? widthOf(window) / 40 : 0);
+    // The margin is a share of the whole window too, or a needle would stand on its edge.
+    const whole = max(bulk[1], window[1]) - min(bulk[0], window[0]);
+    const [low, high] = around(bulk, support, max(widthOf(bulk) / 2, whole / 6));
+    const wider = [needed[0] < window[0] ? low : window[0], needed[1] > window[1] ? high : window[1]];
+    if (isPosterior || widthOf(wider) <= 20 * widthOf(curves[0].bulk)) window = wider;
   }
   return window;
 }
@@ -37,7 +41,7 @@ export function sampled(curve, window, count) {
       xs.push(i === steps ? to : from + ((to - from) * i) / steps);
   };
   add(low, high, count);
-  if (curve.bulk) add(...around(curve.bulk, [low, high], 0.9), 80); // a needle gets points of its own
+  if (curve.bulk) add(...around(curve.bulk, [low, high], 0.9 * widthOf(curve.bulk)), 80); // a needle gets points of its own
   if (curve.mode > low && curve.mode < high) xs.push(curve.mode);
   return xs.sort((a, b) => a - b).map((x) => [x, exp(curve.logPdf(x)) || 0]);
 }
@@ -58,23 +62,21 @@ export function predictivePlan(curve, held) {
   return { x, top, traces: [{ role: "predictive", points, bar: curve.discrete && 0.8 * stride }] };
 }
 
+/** A table's density is finite even at a spike, but is still climbing a hair's breadth from the end. */
+const isUnbounded = ({ support, logPdf, quantile }) =>
+  support.some(
+    (end) => logPdf(end) === Infinity || logPdf(end) > logPdf(end + (quantile(0.5) - end) / 1e4) + 0.01,
+  );
+
 /** `shown` lists the curves, the most important first. A `fixed` window was given by the author. */
-export function densityPlan(shown, held, { window, fixed, kept }) {
-  const isUnbounded = (curve) =>
-    curve.support.some((end) => Number.isFinite(end) && curve.logPdf(end) === Infinity);
+export function densityPlan(shown, held, window, { fixed, kept }) {
   const curves = shown.map((curve) => ({ ...curve, bulk: bulkOf(curve), unbounded: isUnbounded(curve) }));
   const x = held?.x ?? (fixed ? window : widened(window, curves, kept));
   const traces = curves.map((curve) => ({ role: curve.role, curve, points: sampled(curve, x, 90) }));
   // A curve that may run off the top at an end is judged a little way in.
   const peaks = traces.map(({ curve, points }) => {
-    const margin = curve.unbounded
-      ? widthOf(x) / 50
-      : curve.name
-        ? -1
-        : min(widthOf(x), widthOf(curve.bulk)) / 50;
-    const inner = points.filter(
-      ([at]) => margin < 0 || (at > curve.support[0] + margin && at < curve.support[1] - margin),
-    );
+    const isInside = ([at]) => min(at - curve.support[0], curve.support[1] - at) > widthOf(x) / 50;
+    const inner = curve.unbounded ? points.filter(isInside) : points;
     return max(0, ...inner.map(([, y]) => y).filter(Number.isFinite));
   });
   const top = min(max(0, ...peaks), (!curves[0]?.unbounded && 6 * peaks[0]) || Infinity);

@@ -1,8 +1,11 @@
-// Connects one explore() widget's controls to its figure and numbers.
-import { drawChart } from "./chart.js";
-import { asText, intervalText, locationText } from "./numbers.js";
-import { densityPlan, predictivePlan, rolesInView } from "./plan.js";
+// Connects one explore() widget's controls to its state, and the state to its figure and numbers.
+import { entriesOf, onStride } from "./entries.js";
+import { watchGestures } from "./gestures.js";
+import { rolesInView } from "./plan.js";
 import { scenarioOf } from "./scenario.js";
+import { drawView, noteLength } from "./view.js";
+
+const numberIn = (box) => (box.value === "" ? null : Number(box.value));
 
 /** `onChange` hears of each change that is made here. */
 export function startWidget(root, style, onChange) {
@@ -10,102 +13,101 @@ export function startWidget(root, style, onChange) {
   const form = root.querySelector("form");
   const svg = root.querySelector(".explore-chart");
   const switches = [...form.querySelectorAll("[type=checkbox]")];
-  const sliders = Object.fromEntries(
-    [...form.querySelectorAll("[type=range]")].map((range) => [
-      range.name,
-      {
-        range,
-        box: range.nextElementSibling,
-        start: Number(range.defaultValue),
-        low: Number(range.min),
-        high: Number(range.max),
-        stride: Number(range.dataset.stride),
-      },
-    ]),
-  );
-  const values = {};
-  const isOn = (name) => form.elements[`show-${name}`].checked;
-  const scenario = scenarioOf(settings);
-  let axes, announcing;
-
-  function set(name, wanted, typedIn) {
-    const { range, box, start, low, high } = sliders[name];
-    const most = name === "y" ? Math.min(high, values.n) : high;
-    const value = Math.min(Math.max(range.step === "1" ? Math.round(wanted) : wanted, low), most);
-    if (!Number.isFinite(value)) return;
-    values[name] = value;
-    range.max = box.max = most;
-    range.value = value;
-    if (box !== typedIn) box.value = value === start ? box.defaultValue : value;
-    if (name === "n" && "y" in values) set("y", values.y);
+  const sliders = {};
+  const state = {
+    entered: {},
+    values: {}, // the last entries that were all possible
+    ranges: {},
+    mean: settings.total?.mean,
+    on: Object.fromEntries(switches.map((box) => [box.name.slice(5), box.defaultChecked])),
+    settled: null, // the axes that a change of n starts from, so that they stay steady
+  };
+  for (const range of form.querySelectorAll("[type=range]")) {
+    const box = range.nextElementSibling;
+    sliders[range.name] = {
+      range,
+      box,
+      label: range.getAttribute("aria-label"),
+      start: (state.entered[range.name] = Number(range.defaultValue)),
+      low: Number(range.min),
+      high: Number(range.max),
+      whole: range.step === "1",
+      positive: box.min && range.step !== "1",
+    };
   }
+  const names = Object.keys(sliders);
+  const entries = entriesOf(sliders, settings);
+  const scenario = scenarioOf(settings);
+  const mayScroll = watchGestures(form);
+  let announcing;
+
+  /** Whether it is drawn. The predictive has axes of its own, so it stands in for the other curves. */
+  const isOn = (name) =>
+    state.on[name] &&
+    (["hold", "predictive"].includes(name) ||
+      (!state.on.predictive &&
+        ({ likelihood: state.values.n > 0, interval: state.on.posterior }[name] ?? true)));
 
   function redraw() {
-    const state = scenario(values);
-    const numbers = {};
-    let shade;
-    for (const role of ["prior", "posterior"]) {
-      const { name, mean, sd, quantile } = state[role];
-      shade = [quantile(0.025), quantile(0.975)];
-      Object.assign(numbers, {
-        [role]: name,
-        [`${role}.mean`]: locationText(mean, state[role], settings.digits),
-        [`${role}.sd`]: asText(sd, settings.digits),
-        [`${role}.interval`]: intervalText(shade, state[role], settings.digits),
-      });
+    let firstFault = "";
+    for (const name of names) {
+      const { range, box, start } = sliders[name];
+      const [value, fault] = [state.entered[name], entries.fault(state, name)];
+      firstFault ||= fault;
+      [range.min, range.max] = state.ranges[name];
+      range.value = value ?? state.values[name];
+      if (numberIn(box) !== value) box.value = value === start ? box.defaultValue : value;
+      box.setAttribute("aria-invalid", !!fault);
+      noteLength(box);
     }
-    for (const output of root.querySelectorAll("output")) output.value = numbers[output.name];
-    const curves = ["posterior", "likelihood", "prior"]
-      .filter((role) => state[role] && isOn(role))
-      .map((role) => ({ ...state[role], role }));
-    const predictive = isOn("predictive");
-    const small = root.matches(".narrow") || (root.closest(".reading") && innerWidth < 600);
-    const held = isOn("hold") && axes?.predictive === predictive ? axes : null;
-    const plan = predictive ? predictivePlan(state.predictive(), held) : densityPlan(curves, held, settings);
-    axes = { x: plan.x, top: plan.top, predictive };
-    drawChart(svg, plan, {
-      style,
-      size: small ? [530, 300] : [728, 405],
-      xlabel: predictive ? "next observation" : settings.xlabel,
-      title: settings.title,
-      shade: isOn("interval") && shade,
-    });
-    const [mean, sd, interval] = ["mean", "sd", "interval"].map((part) => numbers[`posterior.${part}`]);
-    const result = `Posterior ${numbers.posterior} with mean ${mean}, sd ${sd}, 95% interval ${interval}.`;
-    svg.setAttribute("aria-label", result);
-    return result;
+    if (!firstFault) state.values = { ...state.entered };
+    const result = drawView(root, scenario(state.values), state, isOn, settings, style);
+    for (const box of switches) box.checked = isOn(box.name.slice(5));
+    form.elements["show-likelihood"].disabled = !state.values.n;
+    root.querySelector(".explore-fault").textContent = firstFault;
+    svg.setAttribute("aria-label", firstFault || result);
   }
 
-  const snapshot = () => ({
-    values,
-    on: switches.map((box) => box.checked),
-  });
+  const snapshot = () => structuredClone(state);
+
+  function restore(saved) {
+    for (const key in state) state[key] = structuredClone(saved[key]);
+    redraw();
+  }
 
   function changed() {
-    const result = redraw();
+    redraw();
     onChange(snapshot());
     // A screen reader hears where the drag ended, not every point on the way.
     clearTimeout(announcing);
-    announcing = setTimeout(() => (root.querySelector(".explore-status").textContent = result), 400);
+    announcing = setTimeout(
+      () => (root.querySelector(".explore-status").textContent = svg.getAttribute("aria-label")),
+      400,
+    );
   }
 
-  function reset() {
-    for (const [name, { start }] of Object.entries(sliders)) set(name, start);
-    for (const box of switches) box.checked = box.defaultChecked;
-  }
+  const keepAxes = () => state.axes.predictive || (state.settled = state.axes);
 
-  const onStride = (value, stride) => Number((Math.round(value / stride) * stride).toPrecision(14));
-  for (const [name, { range, box, low, high, stride }] of Object.entries(sliders)) {
+  for (const name of names) {
+    const { range, box } = sliders[name];
+    const stride = Number(range.dataset.stride);
+    function enter(value, isTyped) {
+      if (name !== "n") state.settled = null;
+      else if (!isTyped) keepAxes();
+      entries.enter(state, name, value, isTyped);
+      changed();
+    }
+    const move = (value) => enter(Math.min(Math.max(value, range.min), range.max));
     // A slider takes any value, so that it can start at the scenario's. Dragged or keyed, it goes by round ones.
     range.addEventListener("input", (event) => {
       const value = range.valueAsNumber;
-      set(name, event.isTrusted && value > low && value < high ? onStride(value, stride) : value);
+      if (mayScroll()) redraw();
+      else move(event.isTrusted && value > range.min && value < range.max ? onStride(value, stride) : value);
     });
-    box.addEventListener("input", () => box.valueAsNumber >= low && set(name, box.valueAsNumber, box));
-    box.addEventListener("change", () => {
-      set(name, box.value === "" ? values[name] : box.valueAsNumber);
-      changed();
-    });
+    range.addEventListener("change", () => entries.settle(state));
+    // Not while typing: the 2 of 200 would widen the axes for good.
+    for (const type of ["focus", "change"]) box.addEventListener(type, keepAxes);
+    box.addEventListener("input", () => enter(numberIn(box), true));
     range.parentElement.addEventListener("keydown", (event) => {
       const direction = {
         ArrowUp: 1,
@@ -114,27 +116,30 @@ export function startWidget(root, style, onChange) {
       }[event.key];
       if (!direction) return;
       event.preventDefault();
-      set(name, onStride(values[name] + direction * stride * (event.shiftKey ? 10 : 0.501), stride));
+      move(onStride(state.entered[name] + direction * stride * (event.shiftKey ? 10 : 0.501), stride));
+      entries.settle(state);
+    });
+    entries.fitRange(state, name);
+  }
+  for (const box of switches)
+    box.addEventListener("input", () => {
+      const name = box.name.slice(5);
+      if (name !== "hold") state.on.predictive = false;
+      if (name === "interval") state.on.posterior = true;
+      state.on[name] = box.checked;
       changed();
     });
-  }
-  form.addEventListener("input", changed);
+
+  settings.kept = rolesInView(scenario(state.entered), settings.window);
+  root.classList.add("live");
+  redraw();
+  const atStart = snapshot();
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("reset", (event) => {
     event.preventDefault();
-    reset();
+    restore(atStart);
     changed();
   });
-
-  function restore(message) {
-    for (const name of Object.keys(sliders)) set(name, Number(message.values[name]));
-    switches.forEach((box, index) => (box.checked = message.on[index]));
-    redraw();
-  }
-
-  reset();
-  settings.kept = rolesInView(scenario(values), settings.window);
-  redraw();
-  root.classList.add("live");
+  new ResizeObserver(redraw).observe(svg);
   return { snapshot, restore };
 }
