@@ -9,7 +9,7 @@ from slidegen.figures.curves.anonymous import anonymous as without_names
 from slidegen.figures.curves.highlights import highlighted
 from slidegen.figures.curves.subject import curves_of
 from slidegen.figures.curves.window import window_of
-from slidegen.figures.figure import Figure
+from slidegen.figures.figure import Figure, Range
 from slidegen.figures.kinds.overlay import overlay
 from slidegen.figures.kinds.update import updates
 from slidegen.figures.labels import without_tex
@@ -54,17 +54,28 @@ def plot(
     return highlighted(figure, digits, at, shade, interval, mean, mode)
 
 
+def _out_of_view(figure: Figure, window: Range) -> list[str]:
+    """The roles that the static figure leaves out for the posterior's sake. The sliders do not chase those."""
+    return [
+        curve.role
+        for curve in curves_of(figure).overlays[0].curves
+        if curve.distribution.point(0.05) < window[0] or curve.distribution.point(0.95) > window[1]
+    ]
+
+
 def explore(digits: int, scenario: Any, **options: Any) -> Widget:
     if options.get("anonymous"):
         raise Problem("sliders show the parameters, so they cannot be anonymous")
     sliders = as_scenario("explore", scenario).sliders
     figure = styled(plot(digits, scenario), options)
+    window = figure.spec.xlim or window_of(curves_of(figure))
     settings = {
         "model": scenario.model.for_browser(),
         **scenario.belief.for_browser(),
         "total": next((slider.for_browser() for slider in sliders if isinstance(slider, Total)), None),
         "digits": digits,
-        "window": figure.spec.xlim or window_of(curves_of(figure)),
+        "window": window,
+        "dropped": _out_of_view(figure, window),
         "fixed": bool(figure.spec.xlim),
         "xlabel": without_tex(figure.spec.xlabel),
         "title": without_tex(figure.spec.title or ""),

@@ -50,7 +50,7 @@ function* axes(
     yield tag("path", { d: `M${left},${toY(tick)}H${right}`, stroke: style.grid });
     yield text(left - 8, Number(toY(tick)) + font / 3, tickText(tick), { "text-anchor": "end" });
   }
-  const room = (right - left) / ((0.56 * longest(ticks(x, 8)) + 1.4) * font);
+  const room = (right - left) / ((0.5 * longest(ticks(x, 8)) + 1) * font);
   for (const tick of ticks(x, max(min(room, 9), 2), traces[0]?.bar)) {
     yield tag("path", { d: `M${toX(tick)},${floor}v6`, stroke: style.axis });
     if (size[0] + 8 - toX(tick) > 0.25 * font * longest([tick]))
@@ -107,7 +107,7 @@ function* whereabouts({ x: [low, high], traces }, { font, left, right, above }) 
 
 function* legend({ traces }, { font, above }, { style, size }) {
   const looks = traces.toReversed().map(({ role }) => style.roles[role]);
-  const room = (look) => 76 + 0.43 * font * look.name.length;
+  const room = (look) => 88 + 0.39 * font * look.name.length;
   let at = max((size[0] - looks.reduce((sum, look) => sum + room(look), 0)) / 2, 3);
   for (const look of looks) {
     yield tag("path", { d: `M${at},${above - 1.3 * font}h55`, ...stroke(look) });

@@ -3,7 +3,6 @@ const { min, max, exp } = Math;
 
 export const widthOf = ([low, high]) => high - low;
 const bulkOf = (curve) => [curve.quantile(0.05), curve.quantile(0.95)];
-const holds = (window, [low, high]) => window[0] <= low && high <= window[1];
 
 /** With a margin on each side, as far as the curve goes. */
 const around = ([low, high], support, margin) => [
@@ -11,23 +10,18 @@ const around = ([low, high], support, margin) => [
   min(high + margin, support[1]),
 ];
 
-/** The roles whose curves lie in the window that Python chose. Those are the ones to keep in view. */
-export const rolesInView = (state, window) =>
-  ["posterior", "likelihood", "prior"].filter(
-    (role) => role === "posterior" || !state[role] || holds(window, bulkOf(state[role])),
-  );
-
 /** The window starts as the static figure's, and only widens: for a curve that has left it, unless that swamps the posterior. */
-function widened(start, curves, kept) {
+function widened(start, curves, dropped) {
   let window = start;
-  for (const { role, bulk, support } of curves.filter((curve) => kept.includes(curve.role))) {
+  for (const { role, bulk, support } of curves) {
     const isPosterior = role === "posterior";
     const needed = around(bulk, support, isPosterior ? widthOf(window) / 40 : 0);
     // The margin is a share of the whole window too, or a needle would stand on its edge.
     const whole = max(bulk[1], window[1]) - min(bulk[0], window[0]);
     const [low, high] = around(bulk, support, max(widthOf(bulk) / 2, whole / 6));
     const wider = [needed[0] < window[0] ? low : window[0], needed[1] > window[1] ? high : window[1]];
-    if (isPosterior || widthOf(wider) <= 20 * widthOf(curves[0].bulk)) window = wider;
+    if (isPosterior || (!dropped.includes(role) && widthOf(wider) <= 20 * widthOf(curves[0].bulk)))
+      window = wider;
   }
   return window;
 }
@@ -69,9 +63,9 @@ const isUnbounded = ({ support, logPdf, quantile }) =>
   );
 
 /** `shown` lists the curves, the most important first. A `fixed` window was given by the author. */
-export function densityPlan(shown, held, window, { fixed, kept }) {
+export function densityPlan(shown, held, window, { fixed, dropped }) {
   const curves = shown.map((curve) => ({ ...curve, bulk: bulkOf(curve), unbounded: isUnbounded(curve) }));
-  const x = held?.x ?? (fixed ? window : widened(window, curves, kept));
+  const x = held?.x ?? (fixed ? window : widened(window, curves, dropped));
   const traces = curves.map((curve) => ({ role: curve.role, curve, points: sampled(curve, x, 90) }));
   // A curve that may run off the top at an end is judged a little way in.
   const peaks = traces.map(({ curve, points }) => {

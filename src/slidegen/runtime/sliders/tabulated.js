@@ -36,31 +36,26 @@ export function tabulated(table, likelihood) {
     );
   };
   const height = (t) => logPrior(t) + (likelihood ? likelihood.logPdf(axis.x(t)) : 0);
-  const evenly = (from, to, count) =>
-    Array.from({ length: count + 1 }, (_, i) => from + ((to - from) * i) / count);
-  let grid = table.t;
-  let heights = grid.map(height);
+  const withHeight = (t) => [t, height(t)];
+  const nodes = table.t.map(withHeight);
+  const highest = () => max(...nodes.map(([, h]) => h));
   for (const [count, depth] of [
     [60, 30],
     [200, 30],
     [300, 14],
     [900, 7],
   ]) {
-    const floor = max(...heights) - depth;
-    const from = grid[max(heights.findIndex((h) => h > floor) - 1, 0)];
-    const to = grid[min(heights.findLastIndex((h) => h > floor) + 1, grid.length - 1)];
-    const finer = evenly(from, to, count).slice(1, -1);
-    const [merged, mergedHeights] = [[], []];
-    for (let i = 0, j = 0; i < grid.length;) {
-      const isFiner = j < finer.length && finer[j] < grid[i];
-      merged.push(isFiner ? finer[j] : grid[i]);
-      mergedHeights.push(isFiner ? height(finer[j++]) : heights[i++]);
-    }
-    [grid, heights] = [merged, mergedHeights];
+    const floor = highest() - depth;
+    const matters = ([, h]) => h > floor;
+    const [from] = nodes[max(nodes.findIndex(matters) - 1, 0)];
+    const [to] = nodes[min(nodes.findLastIndex(matters) + 1, nodes.length - 1)];
+    for (let i = 1; i < count; i++) nodes.push(withHeight(from + ((to - from) * i) / count));
+    nodes.sort((a, b) => a[0] - b[0]);
   }
-  const top = max(...heights);
+  const top = highest();
+  const grid = nodes.map(([t]) => t);
   const points = grid.map(axis.x);
-  const values = heights.map((h) => exp(h - top));
+  const values = nodes.map(([, h]) => exp(h - top));
   const weights = values.map(
     (value, i) => (value * ((grid[i + 1] ?? grid[i]) - (grid[i - 1] ?? grid[i]))) / 2,
   );
@@ -78,8 +73,9 @@ export function tabulated(table, likelihood) {
     return axis.x(grid[i] + ((grid[i + 1] - grid[i]) * (p * area - below[i])) / (below[i + 1] - below[i]));
   };
   // Only Python can tell that a heavy tail has no mean or sd.
+  const sd = sqrt(expected((x) => (x - mean) ** 2));
   const moments = likelihood
-    ? { mean, sd: sqrt(expected((x) => (x - mean) ** 2)) }
+    ? { mean: Math.abs(mean) < 1e-4 * sd ? 0 : mean, sd } // the table cannot tell so small a mean from 0
     : { mean: Number(table.mean), sd: Number(table.sd) };
   let sample; // equally likely values, for the predictive
   return {

@@ -1,7 +1,6 @@
 // Connects one explore() widget's controls to its state, and the state to its figure and numbers.
 import { entriesOf, onStride } from "./entries.js";
 import { watchGestures } from "./gestures.js";
-import { rolesInView } from "./plan.js";
 import { scenarioOf } from "./scenario.js";
 import { drawView, noteLength } from "./view.js";
 
@@ -130,11 +129,9 @@ export function startWidget(root, style, onChange) {
       changed();
     });
 
-  settings.kept = rolesInView(scenario(state.entered), settings.window);
   root.classList.add("live");
   redraw();
   const atStart = snapshot();
-  form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("reset", (event) => {
     event.preventDefault();
     restore(atStart);
