@@ -54,12 +54,15 @@ def plot(
     return highlighted(figure, digits, at, shade, interval, mean, mode)
 
 
-def _out_of_view(figure: Figure, window: Range) -> list[str]:
-    """The roles that the static figure leaves out for the posterior's sake. The sliders do not chase those."""
+def _ignored_roles(figure: Figure, window: Range) -> list[str]:
+    """The sliders do not widen the window for these: what the static figure leaves out, or with xlim all."""
+    if figure.spec.xlim:
+        return ["prior", "likelihood", "posterior"]
     return [
         curve.role
         for curve in curves_of(figure).overlays[0].curves
-        if curve.distribution.point(0.05) < window[0] or curve.distribution.point(0.95) > window[1]
+        if curve.role != "posterior"
+        and (curve.distribution.point(0.05) < window[0] or curve.distribution.point(0.95) > window[1])
     ]
 
 
@@ -75,8 +78,7 @@ def explore(digits: int, scenario: Any, **options: Any) -> Widget:
         "total": next((slider.for_browser() for slider in sliders if isinstance(slider, Total)), None),
         "digits": digits,
         "window": window,
-        "dropped": _out_of_view(figure, window),
-        "fixed": bool(figure.spec.xlim),
+        "ignored": _ignored_roles(figure, window),
         "xlabel": without_tex(figure.spec.xlabel),
         "title": without_tex(figure.spec.title or ""),
     }

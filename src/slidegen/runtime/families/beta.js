@@ -1,8 +1,7 @@
+import { exp, log, min, sqrt } from "./math.js";
 import { named } from "../sliders/numbers.js";
 import { gamma } from "./gamma.js";
 import { LARGE, logUnitGamma, nearlyNormal, solve, zScore } from "./numerics.js";
-
-const { exp, log, sqrt, min } = Math;
 
 export function beta(a, b) {
   const total = a + b;

@@ -1,7 +1,6 @@
+import { exp, log, max, sqrt } from "./math.js";
 import { named } from "../sliders/numbers.js";
 import { LARGE, logUnitGamma, nearlyNormal, solve } from "./numerics.js";
-
-const { exp, log, sqrt, max } = Math;
 
 export function gamma(shape, rate) {
   const unitPdf = (y) => exp(logUnitGamma(shape, y));

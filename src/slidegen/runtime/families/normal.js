@@ -1,7 +1,6 @@
+import { log, sqrt } from "./math.js";
 import { locationText, parameterDigits, parameterText } from "../sliders/numbers.js";
 import { zScore } from "./numerics.js";
-
-const { log, sqrt } = Math;
 
 export const normal = (mean, sd) => ({
   name: `Normal(${locationText(mean, { sd, support: [] }, parameterDigits(mean))}, ${parameterText(sd)})`,

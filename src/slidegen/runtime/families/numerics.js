@@ -1,5 +1,5 @@
 // What the families share. jStat, which loads first, has the special functions.
-const { exp, log, abs } = Math;
+import { abs, exp, log } from "./math.js";
 
 export const LARGE = 1e4; // past this, jStat's series are slow or stop early, and an expansion is exact enough
 export const xlogy = (x, y) => (x === 0 ? 0 : x * log(y));

@@ -1,12 +1,12 @@
 // Draws the sliders' figure, with the looks in figures.json that the static figures have.
+import { ceil, log10, max, min } from "../families/math.js";
 import { asText } from "./numbers.js";
 import { sampled, widthOf } from "./plan.js";
 
-const { min, max } = Math;
 // Solid lines go first, so that dots and dashes show on them.
 const LAYERS = ["predictive", "posterior", "prior", "likelihood"];
 
-const escaped = (text) => text.replace(/[&<]/g, (mark) => (mark === "&" ? "&amp;" : "&lt;"));
+const escaped = (text) => text.replace(/[&<]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 const tag = (name, attributes, inside = "") => {
   const written = Object.entries(attributes).map(([key, value]) => ` ${key}="${value}"`);
   return `<${name}${written.join("")}>${inside}</${name}>`;
@@ -25,9 +25,9 @@ const longest = (values) => max(...values.map((value) => tickText(value).length)
 
 function ticks([low, high], most, whole) {
   const rough = max((high - low) / most, whole ? 1 : 0);
-  const power = 10 ** Math.floor(Math.log10(rough));
+  const power = 10 ** Math.floor(log10(rough));
   const step = power * [1, 2, 5, 10].find((lead) => lead * power >= rough);
-  const first = Math.ceil(low / step - 1e-9);
+  const first = ceil(low / step - 1e-9);
   return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, i) => (first + i) * step);
 }
 

@@ -1,6 +1,7 @@
 // What the sliders and their boxes hold: what is possible, how a total follows n, and how a range grows.
 // `state.entered` has each number as it was given, and null for a box with no number in it.
-const { min, max, abs, round, floor } = Math;
+import { abs, floor, log10, max, min, round } from "../families/math.js";
+
 const LIMIT = 1e9; // the families' formulas are tested up to here
 
 export const onStride = (value, stride) => Number((round(value / stride) * stride).toPrecision(14));
@@ -30,7 +31,7 @@ export function entriesOf(sliders, { total, model }) {
     if (name === total?.name && total.means)
       [low, high] = [round(total.means[0] * n), round(total.means[1] * n) || 1];
     const value = fault(state, name) ? low : state.entered[name];
-    const unit = 10 ** floor(Math.log10(value - low));
+    const unit = 10 ** floor(log10(value - low));
     if (value > high) high = min(onStride(value + unit, unit), max(LIMIT, value));
     state.ranges[name] = [min(low, whole ? floor(value) : value), min(high, mostOf(name, n))];
   }

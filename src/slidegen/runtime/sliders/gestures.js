@@ -1,22 +1,21 @@
 // Keeps the controls out of the way of the clicker, and of a finger that scrolls.
-const { abs } = Math;
 
-/** Gives a function that says whether a finger is down and has not yet shown that it drags sideways. */
+/**
+ * Gives a function that says whether a finger is just landing. Chrome moves a slider then, before it knows
+ * whether the finger will drag or scroll.
+ */
 export function watchGestures(form) {
-  const on = (type, listener) => form.addEventListener(type, listener);
-  let press, mayScroll;
-  on("pointerdown", (event) => {
-    press = event.target.type !== "number" && event;
-    mayScroll = press.pointerType === "touch";
-  });
-  on("pointermove", ({ x, y }) => (mayScroll &&= abs(x - press.x) < 4 + abs(y - press.y)));
-  for (const type of ["touchend", "touchcancel"]) on(type, () => (mayScroll = false));
-  // reveal.js ignores keys while a control has the focus. A label gives it only after its click.
+  let isPressed, isLanding;
   const release = () => form.querySelector(":focus")?.blur();
-  for (const type of ["pointerup", "click"]) on(type, () => press && setTimeout(release));
-  on("keydown", ({ key, target }) => {
-    press = mayScroll = false;
-    if (key === "Enter" && target.type === "number") release();
-  });
-  return () => mayScroll;
+  function follow({ type, target, pointerType, key }) {
+    const isBox = target.type === "number";
+    isLanding = type === "pointerdown" && pointerType === "touch";
+    if (type.endsWith("down")) isPressed = pointerType && !isBox;
+    // reveal.js ignores keys while a control has the focus. A label gives it only after its click.
+    if (isPressed && ["pointerup", "click"].includes(type)) setTimeout(release);
+    if (isBox && key === "Enter") release();
+  }
+  for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel", "click", "keydown"])
+    form.addEventListener(type, follow);
+  return () => isLanding;
 }

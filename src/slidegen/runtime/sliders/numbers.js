@@ -1,4 +1,6 @@
 // Numbers as the static slides print them. A test holds this to printing.py.
+import { abs, floor, max, min } from "../families/math.js";
+
 const superscript = (power) =>
   [...String(power)].map((digit) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["-0123456789".indexOf(digit)]).join("");
 
@@ -6,23 +8,23 @@ const powerOf = (value) => Number(value.toExponential(13).split("e")[1]);
 
 function rounded(value, digits) {
   // Rounding is done on decimal digits, so that 2.675 is the tie it looks like.
-  const [mantissa, exponent] = Math.abs(value)
-    .toExponential(Math.abs(value) < 1e11 && digits < 14 ? 13 : undefined)
+  const [mantissa, exponent] = abs(value)
+    .toExponential(abs(value) < 1e11 && digits < 14 ? 13 : undefined)
     .split("e");
   const all = mantissa.replace(".", "").padEnd(30, "0");
-  const count = exponent < 21 ? Math.max(digits, Number(exponent) + 1) : digits;
+  const count = exponent < 21 ? max(digits, Number(exponent) + 1) : digits;
   const kept = String(BigInt(all.slice(0, count)) + (all[count] >= "5" ? 1n : 0n));
   const power = Number(exponent) + kept.length - count;
   const plain = power >= -4 && power < 21;
   const padded = plain && power < 0 ? "0".repeat(-power) + kept : kept;
-  const point = plain ? Math.max(power, 0) + 1 : 1;
+  const point = plain ? max(power, 0) + 1 : 1;
   const figures = `${padded.slice(0, point)}.${padded.slice(point)}`.replace(/\.?0*$/, "");
   return (value < 0 ? "-" : "") + (plain ? figures : `${figures} × 10${superscript(power)}`);
 }
 
 /** A `share` may be a probability or a percentage, and is not rounded up to 1 or to 100. */
 export function asText(value, digits, share = true) {
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? "undefined" : value > 0 ? "∞" : "-∞";
+  if (!isFinite(value)) return isNaN(value) ? "undefined" : value > 0 ? "∞" : "-∞";
   if (value === 0) return "0";
   let text = rounded(value, digits);
   while (share && ["1", "100"].includes(text) && value < text * (1 - 1e-9)) text = rounded(value, ++digits);
@@ -31,9 +33,9 @@ export function asText(value, digits, share = true) {
 
 /** A mean or quantile of the curve: at least as far as the second digit of its spread, or of a smaller one. */
 export function locationText(value, curve, digits, smaller) {
-  const spread = Math.min(smaller || Infinity, curve.spread ?? curve.sd);
-  const needed = spread > 0 && Number.isFinite(spread + value) ? powerOf(value) - powerOf(spread) + 2 : 0;
-  return asText(value, Math.max(digits, Math.min(needed, 15)), curve.support[1] === 1);
+  const spread = min(smaller || Infinity, curve.spread ?? curve.sd);
+  const needed = spread > 0 && isFinite(spread + value) ? powerOf(value) - powerOf(spread) + 2 : 0;
+  return asText(value, max(digits, min(needed, 15)), curve.support[1] === 1);
 }
 
 export const intervalText = ([low, high], curve, digits) =>
@@ -41,8 +43,8 @@ export const intervalText = ([low, high], curve, digits) =>
 
 /** A parameter prints in full if it is short. */
 export function parameterDigits(value) {
-  const lastBit = Number.EPSILON * 2 ** Math.floor(Math.log2(Math.abs(value)));
-  return Math.abs(value.toExponential(9) - value) <= 4 * lastBit ? 10 : 6;
+  const lastBit = Number.EPSILON * 2 ** floor(Math.log2(abs(value)));
+  return abs(value.toExponential(9) - value) <= 4 * lastBit ? 10 : 6;
 }
 
 export const parameterText = (value) => asText(value, parameterDigits(value));

@@ -1,5 +1,5 @@
 // Which part of the plane the sliders' figure shows, and the points on each curve.
-const { min, max, exp } = Math;
+import { ceil, exp, max, min } from "../families/math.js";
 
 export const widthOf = ([low, high]) => high - low;
 const bulkOf = (curve) => [curve.quantile(0.05), curve.quantile(0.95)];
@@ -11,7 +11,7 @@ const around = ([low, high], support, margin) => [
 ];
 
 /** The window starts as the static figure's, and only widens: for a curve that has left it, unless that swamps the posterior. */
-function widened(start, curves, dropped) {
+function widened(start, curves, ignored) {
   let window = start;
   for (const { role, bulk, support } of curves) {
     const isPosterior = role === "posterior";
@@ -20,7 +20,7 @@ function widened(start, curves, dropped) {
     const whole = max(bulk[1], window[1]) - min(bulk[0], window[0]);
     const [low, high] = around(bulk, support, max(widthOf(bulk) / 2, whole / 6));
     const wider = [needed[0] < window[0] ? low : window[0], needed[1] > window[1] ? high : window[1]];
-    if (isPosterior || (!dropped.includes(role) && widthOf(wider) <= 20 * widthOf(curves[0].bulk)))
+    if (!ignored.includes(role) && (isPosterior || widthOf(wider) <= 20 * widthOf(curves[0].bulk)))
       window = wider;
   }
   return window;
@@ -43,15 +43,10 @@ export function sampled(curve, window, count) {
 /** Its points, and the axes that suit them, unless `held` gives the axes. */
 export function predictivePlan(curve, held) {
   const x = held?.x ?? (curve.discrete ? [curve.range[0] - 0.7, curve.range[1] + 0.7] : curve.range);
-  const stride = Math.ceil(widthOf(x) / 120);
-  const outcomes = () =>
-    Array.from(
-      { length: Math.floor(widthOf(x) / stride) + 1 },
-      (_, i) => Math.ceil(x[0]) + i * stride,
-    ).filter((y) => y < x[1]);
-  const points = curve.discrete
-    ? outcomes().map((y) => [y, exp(curve.logPdf(y)) || 0])
-    : sampled({ ...curve, support: x }, x, 70);
+  const stride = ceil(widthOf(x) / 120);
+  const points = curve.discrete ? [] : sampled({ ...curve, support: x }, x, 70);
+  for (let y = ceil(x[0]); curve.discrete && y < x[1] && points.length < 122; y += stride)
+    points.push([y, exp(curve.logPdf(y)) || 0]);
   const top = held?.top ?? (1.08 * max(...points.map(([, y]) => y)) || 1);
   return { x, top, traces: [{ role: "predictive", points, bar: curve.discrete && 0.8 * stride }] };
 }
@@ -62,16 +57,16 @@ const isUnbounded = ({ support, logPdf, quantile }) =>
     (end) => logPdf(end) === Infinity || logPdf(end) > logPdf(end + (quantile(0.5) - end) / 1e4) + 0.01,
   );
 
-/** `shown` lists the curves, the most important first. A `fixed` window was given by the author. */
-export function densityPlan(shown, held, window, { fixed, dropped }) {
+/** `shown` lists the curves, the most important first. The window does not widen for the `ignored` roles. */
+export function densityPlan(shown, held, window, ignored) {
   const curves = shown.map((curve) => ({ ...curve, bulk: bulkOf(curve), unbounded: isUnbounded(curve) }));
-  const x = held?.x ?? (fixed ? window : widened(window, curves, dropped));
+  const x = held?.x ?? widened(window, curves, ignored);
   const traces = curves.map((curve) => ({ role: curve.role, curve, points: sampled(curve, x, 90) }));
   // A curve that may run off the top at an end is judged a little way in.
   const peaks = traces.map(({ curve, points }) => {
     const isInside = ([at]) => min(at - curve.support[0], curve.support[1] - at) > widthOf(x) / 50;
     const inner = curve.unbounded ? points.filter(isInside) : points;
-    return max(0, ...inner.map(([, y]) => y).filter(Number.isFinite));
+    return max(0, ...inner.map(([, y]) => y).filter(isFinite));
   });
   const top = min(max(0, ...peaks), (!curves[0]?.unbounded && 6 * peaks[0]) || Infinity);
   return { x, top: held?.top ?? (1.08 * top || 1), traces };

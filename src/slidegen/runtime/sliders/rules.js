@@ -1,13 +1,12 @@
 // A model's rules, which Python declares once and prints as JavaScript.
+import { log, sqrt } from "../families/math.js";
 import { xlogy } from "../families/numerics.js";
 
-const FUNCTIONS = { sqrt: Math.sqrt, log: Math.log, lgamma: (x) => jStat.gammaln(x), xlogy };
+const FUNCTIONS = { sqrt, log, lgamma: (x) => jStat.gammaln(x), xlogy };
+
+export const mapped = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
 
 /** From each rule's name and script to its name and a function of the named values. */
-export function compiled(scripts) {
-  const entries = Object.entries(scripts).map(([name, script]) => {
-    const rule = new Function("v", "f", `return ${script}`);
-    return [name, (values) => rule(values, FUNCTIONS)];
-  });
-  return Object.fromEntries(entries);
-}
+export const compiled = (scripts) =>
+  mapped(scripts, (script) => new Function("f", `return v=>${script}`)(FUNCTIONS));

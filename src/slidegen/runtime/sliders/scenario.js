@@ -1,10 +1,8 @@
 // From the sliders' values to the curves. Nothing here belongs to one model: each comes as its rules.
+import { ceil, floor, hypot, max, min, sqrt } from "../families/math.js";
 import { FAMILIES } from "../families/index.js";
-import { compiled } from "./rules.js";
+import { compiled, mapped } from "./rules.js";
 import { tabulated } from "./tabulated.js";
-
-const mapped = (object, change) =>
-  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
 
 /** Gives a function from the values to the prior, the likelihood (null with no data), the posterior and the predictive. */
 export function scenarioOf({ model, table }) {
@@ -18,15 +16,12 @@ export function scenarioOf({ model, table }) {
   function predictiveRange(posterior, data) {
     const [low, middle, high] = [0.16, 0.5, 0.84].map((p) => ({
       ...data,
-      x: Math.max(posterior.quantile(p), posterior.support[0] + 1e-9),
+      x: max(posterior.quantile(p), posterior.support[0] + 1e-9),
     }));
-    const spread = Math.hypot(Math.sqrt(rules.variance(middle)), (rules.mean(high) - rules.mean(low)) / 2);
+    const spread = hypot(sqrt(rules.variance(middle)), (rules.mean(high) - rules.mean(low)) / 2);
     const [first, last] = [rules.mean(middle) - 4 * spread, rules.mean(middle) + 4 * spread];
-    const range = model.counts ? [Math.floor(first), Math.ceil(last) + 2] : [first, last];
-    return [
-      Math.max(range[0], model.outcomes[0] ?? -Infinity),
-      Math.min(range[1], model.outcomes[1] ?? Infinity),
-    ];
+    const range = model.counts ? [floor(first), ceil(last) + 2] : [first, last];
+    return [max(range[0], model.outcomes[0] ?? -Infinity), min(range[1], model.outcomes[1] ?? Infinity)];
   }
 
   function predictive(posterior, data) {

@@ -1,5 +1,5 @@
 // A prior typed as a formula, which Python has made into a table.
-const { exp, log, sqrt, min, max } = Math;
+import { abs, exp, hypot, log, max, min, sqrt } from "../families/math.js";
 
 /** The index of the last of the sorted values that is at most `value`, and never the very last. */
 function indexBelow(sorted, value) {
@@ -15,14 +15,12 @@ function indexBelow(sorted, value) {
 /** The change of variable in quadrature.py. An end that is null is infinite. */
 function stretch([low, high]) {
   if (low === null && high === null)
-    return { x: Math.sinh, t: Math.asinh, logSlope: (x) => log(Math.hypot(1, x)) };
-  if (low === null)
-    return { x: (t) => high - exp(-t), t: (x) => -log(high - x), logSlope: (x) => log(high - x) };
-  if (high === null) return { x: (t) => low + exp(t), t: (x) => log(x - low), logSlope: (x) => log(x - low) };
+    return { x: Math.sinh, t: Math.asinh, logSlope: (x) => log(hypot(1, x)) };
+  const gap = (from, to) => (from === null || to === null ? 1 : to - from);
   return {
-    x: (t) => low + (high - low) / (1 + exp(-t)),
-    t: (x) => log((x - low) / (high - x)),
-    logSlope: (x) => log(((x - low) * (high - x)) / (high - low)),
+    x: (t) => (low === null ? high - exp(-t) : low + (high === null ? exp(t) : (high - low) / (1 + exp(-t)))),
+    t: (x) => log(gap(low, x) / gap(x, high)),
+    logSlope: (x) => log((gap(low, x) * gap(x, high)) / gap(low, high)),
   };
 }
 
@@ -45,8 +43,8 @@ export function tabulated(table, likelihood) {
     [300, 14],
     [900, 7],
   ]) {
-    const floor = highest() - depth;
-    const matters = ([, h]) => h > floor;
+    const least = highest() - depth;
+    const matters = ([, h]) => h > least;
     const [from] = nodes[max(nodes.findIndex(matters) - 1, 0)];
     const [to] = nodes[min(nodes.findLastIndex(matters) + 1, nodes.length - 1)];
     for (let i = 1; i < count; i++) nodes.push(withHeight(from + ((to - from) * i) / count));
@@ -75,7 +73,7 @@ export function tabulated(table, likelihood) {
   // Only Python can tell that a heavy tail has no mean or sd.
   const sd = sqrt(expected((x) => (x - mean) ** 2));
   const moments = likelihood
-    ? { mean: Math.abs(mean) < 1e-4 * sd ? 0 : mean, sd } // the table cannot tell so small a mean from 0
+    ? { mean: abs(mean) < 1e-4 * sd ? 0 : mean, sd } // the table cannot tell so small a mean from 0
     : { mean: Number(table.mean), sd: Number(table.sd) };
   let sample; // equally likely values, for the predictive
   return {

@@ -1,4 +1,5 @@
 // The figure and the table of one widget, for the last values that were possible.
+import { max } from "../families/math.js";
 import { drawChart } from "./chart.js";
 import { asText, intervalText, locationText } from "./numbers.js";
 import { densityPlan, predictivePlan } from "./plan.js";
@@ -23,7 +24,7 @@ export function drawView(root, curves, state, isOn, settings, style) {
     });
   }
   const svg = root.querySelector(".explore-chart");
-  const [width, height] = [svg.clientWidth || 728, svg.clientHeight || 405]; // a hidden slide has no size
+  const [width, height] = [svg.clientWidth || NARROWEST, svg.clientHeight || NARROWEST]; // a hidden slide has no size
   for (const output of root.querySelectorAll("output")) {
     output.value = numbers[output.name];
     noteLength(output);
@@ -33,10 +34,10 @@ export function drawView(root, curves, state, isOn, settings, style) {
   const held = isOn("hold") && state.axes?.predictive === predictive ? state.axes : null;
   const plan = predictive
     ? predictivePlan(curves.predictive(), held)
-    : densityPlan(shown, held, state.settled?.x ?? settings.window, settings);
+    : densityPlan(shown, held, state.settled?.x ?? settings.window, settings.ignored);
   const indent = drawChart(svg, plan, {
     style,
-    size: [width, height].map((side) => side * Math.max(NARROWEST / width, 1)),
+    size: [width, height].map((side) => side * max(NARROWEST / width, 1)),
     indent: state.settled?.indent ?? 0,
     xlabel: predictive ? "next observation" : settings.xlabel,
     title: settings.title,

@@ -1,10 +1,11 @@
 // Connects one explore() widget's controls to its state, and the state to its figure and numbers.
+import { max, min } from "../families/math.js";
 import { entriesOf, onStride } from "./entries.js";
 import { watchGestures } from "./gestures.js";
 import { scenarioOf } from "./scenario.js";
 import { drawView, noteLength } from "./view.js";
 
-const numberIn = (box) => (box.value === "" ? null : Number(box.value));
+const numberIn = (box) => (box.value ? box.valueAsNumber : null);
 
 /** `onChange` hears of each change that is made here. */
 export function startWidget(root, style, onChange) {
@@ -26,18 +27,17 @@ export function startWidget(root, style, onChange) {
     sliders[range.name] = {
       range,
       box,
-      label: range.getAttribute("aria-label"),
+      label: range.ariaLabel,
       start: (state.entered[range.name] = Number(range.defaultValue)),
       low: Number(range.min),
       high: Number(range.max),
       whole: range.step === "1",
-      positive: box.min && range.step !== "1",
+      positive: box.min,
     };
   }
-  const names = Object.keys(sliders);
   const entries = entriesOf(sliders, settings);
   const scenario = scenarioOf(settings);
-  const mayScroll = watchGestures(form);
+  const isLanding = watchGestures(form);
   let announcing;
 
   /** Whether it is drawn. The predictive has axes of its own, so it stands in for the other curves. */
@@ -49,14 +49,14 @@ export function startWidget(root, style, onChange) {
 
   function redraw() {
     let firstFault = "";
-    for (const name of names) {
+    for (const name in sliders) {
       const { range, box, start } = sliders[name];
       const [value, fault] = [state.entered[name], entries.fault(state, name)];
       firstFault ||= fault;
       [range.min, range.max] = state.ranges[name];
       range.value = value ?? state.values[name];
       if (numberIn(box) !== value) box.value = value === start ? box.defaultValue : value;
-      box.setAttribute("aria-invalid", !!fault);
+      box.ariaInvalid = !!fault;
       noteLength(box);
     }
     if (!firstFault) state.values = { ...state.entered };
@@ -64,7 +64,7 @@ export function startWidget(root, style, onChange) {
     for (const box of switches) box.checked = isOn(box.name.slice(5));
     form.elements["show-likelihood"].disabled = !state.values.n;
     root.querySelector(".explore-fault").textContent = firstFault;
-    svg.setAttribute("aria-label", firstFault || result);
+    svg.ariaLabel = firstFault || result;
   }
 
   const snapshot = () => structuredClone(state);
@@ -79,15 +79,12 @@ export function startWidget(root, style, onChange) {
     onChange(snapshot());
     // A screen reader hears where the drag ended, not every point on the way.
     clearTimeout(announcing);
-    announcing = setTimeout(
-      () => (root.querySelector(".explore-status").textContent = svg.getAttribute("aria-label")),
-      400,
-    );
+    announcing = setTimeout(() => (root.querySelector(".explore-status").textContent = svg.ariaLabel), 400);
   }
 
   const keepAxes = () => state.axes.predictive || (state.settled = state.axes);
 
-  for (const name of names) {
+  for (const name in sliders) {
     const { range, box } = sliders[name];
     const stride = Number(range.dataset.stride);
     function enter(value, isTyped) {
@@ -96,11 +93,11 @@ export function startWidget(root, style, onChange) {
       entries.enter(state, name, value, isTyped);
       changed();
     }
-    const move = (value) => enter(Math.min(Math.max(value, range.min), range.max));
+    const move = (value) => enter(min(max(value, range.min), range.max));
     // A slider takes any value, so that it can start at the scenario's. Dragged or keyed, it goes by round ones.
     range.addEventListener("input", (event) => {
       const value = range.valueAsNumber;
-      if (mayScroll()) redraw();
+      if (isLanding()) redraw();
       else move(event.isTrusted && value > range.min && value < range.max ? onStride(value, stride) : value);
     });
     range.addEventListener("change", () => entries.settle(state));
