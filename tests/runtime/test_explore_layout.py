@@ -88,7 +88,8 @@ def test_nothing_moves_or_is_lost(course, view, place):
     path = deck(course, RIDES, body, "ratio: '4:3'" if "4:3" in place else "")
     page = view(path.with_name("read.html"), **PHONE) if place == "phone" else view(path)
     root = page.locator(".explore")
-    page.set_viewport_size({"width": 390, "height": 1200}) if place == "phone" else None
+    if place == "phone":  # tall enough that typing does not scroll
+        page.set_viewport_size({"width": 390, "height": 1200})
     before = root.evaluate(PLACES)
     for texts in (
         {"mean": -123456789, "n": 999999999},

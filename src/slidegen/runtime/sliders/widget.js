@@ -28,9 +28,9 @@ export function startWidget(root, style, onChange) {
       range,
       box,
       label: range.ariaLabel,
-      start: (state.entered[range.name] = Number(range.defaultValue)),
-      low: Number(range.min),
-      high: Number(range.max),
+      start: (state.entered[range.name] = +range.defaultValue),
+      low: +range.min,
+      high: +range.max,
       whole: range.step === "1",
       positive: box.min,
     };
@@ -86,7 +86,7 @@ export function startWidget(root, style, onChange) {
 
   for (const name in sliders) {
     const { range, box } = sliders[name];
-    const stride = Number(range.dataset.stride);
+    const stride = +range.dataset.stride;
     function enter(value, isTyped) {
       if (name !== "n") state.settled = null;
       else if (!isTyped) keepAxes();
