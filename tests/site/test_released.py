@@ -1,7 +1,7 @@
 """What was stored with an earlier release opens whole. data/course-0.1.0 is the example of commit 2f800c3."""
 
 import pytest
-from helpers import CourseFolder, words
+from helpers import CALLS, CourseFolder, words
 
 
 def test_the_example_course_of_0_1_0(tmp_path):
@@ -32,3 +32,11 @@ def test_the_upgrade_step_works(course):
         "</section>{% endfor %}</div></main>{% include 'controls.html' %}"
     )
     assert course.slide("mine").parent.get_text() == "mine2" and course.soup().select(".deck-bar")
+
+
+@pytest.mark.parametrize("name", ["explore.html", "explore.css"])
+def test_the_sliders_templates_of_0_1_0_name_the_upgrade_step(course, name):
+    (course.path / "templates").mkdir()
+    (course.path / "templates" / name).write_text(" ")
+    assert course.slides("no sliders")
+    assert course.error(CALLS + "{{ explore(calls) }}").startswith(f"templates/{name}:1: error: this is for")

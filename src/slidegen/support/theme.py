@@ -19,6 +19,8 @@ _UPGRADE = (
     "{% include 'controls.html' %} in place of all its scripts, and in your own read.html, load "
     "asset('jstat.js', 'sliders.js') for the sliders"
 )
+# The sliders' script counts on this class, which copies of these files from 0.1.0 lack.
+_SLIDER_FILES, _SLIDER_CLASS = ("explore.html", "explore.css"), "explore-fault"
 
 
 class Theme:
@@ -46,7 +48,11 @@ class Theme:
                     raise Problem(_UPGRADE, Place(f"templates/{name}", 1))
 
     def text(self, name: str) -> str:
-        return decode(self.read(name))
+        text = decode(self.read(name))
+        if name in _SLIDER_FILES and _SLIDER_CLASS not in text:
+            message = "this is for the sliders of 0.1.0: delete it, or make your changes in a new copy"
+            raise Problem(message, Place(f"templates/{name}", 1))
+        return text
 
     @cached_property
     def figure_style(self) -> dict[str, Any]:
