@@ -40,7 +40,9 @@ const withFonts = (css, folder) =>
     copy(`${folder}/${font}`);
     return `src:url(${font})`;
   });
-write("katex.css", withFonts(read("katex/dist/katex.min.css"), "katex/dist/fonts"));
+// Figures ask for the math font upright, and WebKit would then pass over one that has only italics.
+const upright = "@font-face{font-family:KaTeX_Math;src:url(KaTeX_Math-Italic.woff2)}";
+write("katex.css", withFonts(read("katex/dist/katex.min.css"), "katex/dist/fonts") + upright);
 
 // Greek is a family of its own, so that figures can take their Greek letters from the math font.
 const faces = ["400", "400-italic", "600"]

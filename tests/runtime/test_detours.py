@@ -198,3 +198,15 @@ def test_panels_and_a_slides_own_steps_hide_nothing_after_them(course, view, tex
     for expected in [*clicks, clicks[-1]]:
         assert "".join(page.evaluate(SEEN, ".present")) == expected
         page.keyboard.press("PageDown")
+
+
+def test_an_authors_classes_do_not_meet_those_of_the_menu_and_the_pen(course, view):
+    names = ["menu", "board", "ink", "contents"]
+    deck = course.deck(" ".join(f".{name}[.step[{name}]]" for name in names))
+    page = view(deck)
+    for key, opened in [("d", ".pen-tools"), ("m", "dialog dl")]:
+        page.keyboard.press(key)
+        page.wait_for_selector(opened)
+    assert (
+        page.evaluate(SEEN, ".present") == view(deck.with_name("read.html")).evaluate(SEEN, "main") == names
+    )

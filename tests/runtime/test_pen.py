@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 LECTURE = "## One\n---\n## Two\n---\n## Three"
-ON_SLIDE = ".present .ink path"
+ON_SLIDE = ".present .pen-ink path"
 
 
 def with_pen(page, key="d"):
@@ -67,13 +67,13 @@ def test_ink_stays_with_its_slide_through_a_resize_a_reload_and_an_edit(course, 
     for text in (LECTURE, "## New\n---\n" + LECTURE, "## New\n---\n" + LECTURE.replace("Two", "Second")):
         course.deck(text)
         reload(page)
-        expect(page.locator(".ink path")).to_have_count(1)
+        expect(page.locator(".pen-ink path")).to_have_count(1)
         assert page.locator(".present h2").inner_text() in ("Two", "Second")
         (box,) = page.evaluate(BOXES, ON_SLIDE)
         assert [box[side] for side in ("left", "top", "right", "bottom")] == pytest.approx(
             [100, 100, 300, 200], abs=2
         )
-    assert view(deck).locator(".ink").count() == 0
+    assert view(deck).locator(".pen-ink").count() == 0
 
 
 def test_ink_and_the_board_show_in_both_windows(course, view):
@@ -84,13 +84,13 @@ def test_ink_and_the_board_show_in_both_windows(course, view):
     with_pen(speaker, "w").mouse.move(200, 300)
     speaker.mouse.down()
     speaker.mouse.move(400, 400)
-    expect(page.locator(".board path")).to_be_visible()  # while it is still being drawn
+    expect(page.locator(".pen-board path")).to_be_visible()  # while it is still being drawn
     speaker.mouse.up()
-    assert page.evaluate("document.elementFromPoint(100, 60).closest('.board') !== null")
+    assert page.evaluate("document.elementFromPoint(100, 60).closest('.pen-board') !== null")
     speaker.keyboard.press("PageDown")
-    expect(page.locator(".board")).to_be_hidden()
+    expect(page.locator(".pen-board")).to_be_hidden()
     reload(page)
-    expect(page.locator(".deck .ink path")).to_have_count(2)
+    expect(page.locator(".deck .pen-ink path")).to_have_count(2)
 
 
 def test_a_finger_and_a_stylus_draw_and_a_palm_does_not(course, view):

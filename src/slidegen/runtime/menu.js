@@ -16,7 +16,7 @@ const KEYS = [
   ["M", "This menu"],
 ];
 const { actions } = slidegen;
-const menu = document.querySelector(".menu");
+const menu = document.querySelector(".deck-menu");
 const input = menu.querySelector("input");
 const found = make("div", { className: "menu-found" });
 

@@ -17,9 +17,9 @@ const tell = (news) => slidegen.tell("pen", news);
 
 function refresh() {
   if (boardOf !== here()) boardOf = null;
-  for (const board of document.querySelectorAll(".board.shown")) board.classList.remove("shown");
-  if (isOn || boardOf !== null) surfaceOf(sheet()).closest(".board")?.classList.add("shown");
-  document.body.classList.toggle("drawing", isOn);
+  for (const board of document.querySelectorAll(".pen-board.shown")) board.classList.remove("shown");
+  if (isOn || boardOf !== null) surfaceOf(sheet()).closest(".pen-board")?.classList.add("shown");
+  document.body.classList.toggle("pen-in-hand", isOn);
   for (const button of tools.querySelectorAll("[aria-pressed]"))
     button.ariaPressed = button.name === "board" ? boardOf !== null : button.name === tool;
 }
@@ -90,7 +90,7 @@ function load() {
 }
 
 function onKey(event) {
-  if (!isOn || document.querySelector(".menu").open || event.target.matches?.("input")) return;
+  if (!isOn || document.querySelector(".deck-menu").open || event.target.matches?.("input")) return;
   if (event.key === "Escape") toggle();
   else if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey)) undo();
   else return;

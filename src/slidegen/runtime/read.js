@@ -56,8 +56,8 @@ function markScrollers() {
   afterFonts(markScrollers);
 }
 
-document.querySelectorAll(".contents").forEach(listContents);
-document.querySelectorAll(".neighbours").forEach(linkNeighbours);
+document.querySelectorAll("body > .contents").forEach(listContents);
+document.querySelectorAll("body > .neighbours").forEach(linkNeighbours);
 const figures = [...document.querySelectorAll(".plot > svg")];
 figures.map(legibleWidth).forEach((width, index) => (figures[index].style.minWidth = `${width}px`));
 for (const event of ["load", "resize"]) addEventListener(event, markScrollers);

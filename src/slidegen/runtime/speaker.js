@@ -57,7 +57,7 @@ const side = make(
   coming,
 );
 document.body.append(side, notes);
-document.body.classList.add("speaker");
+document.body.classList.add("speaker-view");
 document.title = `Speaker: ${document.title}`;
 addEventListener("click", openForTheClass);
 slidegen.onMove(update);

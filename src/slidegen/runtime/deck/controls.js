@@ -5,7 +5,7 @@ import { indexOf } from "./slides.js";
 import { openSpeakerView } from "./windows.js";
 
 const QUIET_AFTER = 2500;
-const menu = document.querySelector(".menu");
+const menu = document.querySelector(".deck-menu");
 
 // The dialog is in the page, so that nothing typed is lost while its script loads.
 function openMenu(view) {
@@ -79,8 +79,8 @@ export function listen() {
   let quieting;
   for (const event of ["pointermove", "pointerdown"])
     addEventListener(event, () => {
-      document.body.classList.add("pointing");
+      document.body.classList.add("deck-pointing");
       clearTimeout(quieting);
-      quieting = setTimeout(() => document.body.classList.remove("pointing"), QUIET_AFTER);
+      quieting = setTimeout(() => document.body.classList.remove("deck-pointing"), QUIET_AFTER);
     });
 }

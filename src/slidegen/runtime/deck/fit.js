@@ -34,7 +34,7 @@ function resizable(element) {
       ]);
       for (const [part, size] of parts) {
         part.classList.add("resized");
-        part.style.setProperty("--size", `${size * share}px`);
+        part.style.setProperty("--resized", `${size * share}px`);
       }
       this.share = share;
     },

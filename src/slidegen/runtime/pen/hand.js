@@ -24,7 +24,7 @@ export function followHand(begin) {
     hasStylus ||= event.pointerType === "pen";
     const isPalm = hasStylus && event.pointerType === "touch";
     const isEraser = Boolean(event.buttons & ERASER_END);
-    if (active || isPalm || (event.button && !isEraser) || !event.target.matches(".deck .ink")) return;
+    if (active || isPalm || (event.button && !isEraser) || !event.target.matches(".deck .pen-ink")) return;
     event.preventDefault();
     event.target.setPointerCapture(event.pointerId);
     active = {

@@ -9,13 +9,15 @@ export const strokesOn = ({ index, side }) => ink[index]?.[side] ?? [];
 /** A board is a page of its own, so that it prints after its slide. */
 export function surfaceOf({ index, side }) {
   const slide = slides()[index];
-  if (side === "board" && !slide.nextElementSibling?.matches(".board"))
-    slide.after(make("div", { className: "board" }));
+  if (side === "board" && !slide.nextElementSibling?.matches(".pen-board"))
+    slide.after(make("div", { className: "pen-board" }));
   const holder = side === "board" ? slide.nextElementSibling : slide;
   const viewBox = `0 0 ${sizeOf("width")} ${sizeOf("height")}`;
   return (
-    holder.querySelector(":scope > .ink") ??
-    holder.appendChild(drawn("svg", { class: "ink", viewBox, "aria-hidden": true, "data-prevent-swipe": "" }))
+    holder.querySelector(":scope > .pen-ink") ??
+    holder.appendChild(
+      drawn("svg", { class: "pen-ink", viewBox, "aria-hidden": true, "data-prevent-swipe": "" }),
+    )
   );
 }
 
@@ -38,6 +40,6 @@ export const allInk = () => ink;
 
 export function setAllInk(given) {
   ink = slides().map((_, index) => given[index]);
-  for (const old of document.querySelectorAll(".deck :is(.ink, .board)")) old.remove();
+  for (const old of document.querySelectorAll(".deck :is(.pen-ink, .pen-board)")) old.remove();
   ink.forEach((sides, index) => Object.keys(sides ?? {}).forEach((side) => paint({ index, side })));
 }
