@@ -50,6 +50,11 @@ def rscript():
     return shutil.which("Rscript") or pytest.skip("R is not installed")
 
 
+@pytest.fixture(scope="session")
+def poppler():
+    return shutil.which("pdftoppm") or pytest.skip("poppler is not installed")
+
+
 @pytest.fixture(scope="module")
 def running_browser(chromium):
     from playwright.sync_api import sync_playwright

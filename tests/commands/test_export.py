@@ -44,11 +44,10 @@ def test_a_pdf_has_a_whole_page_for_each_slide(course, chromium):
     )
 
 
-def test_a_dark_slide_is_dark_to_its_edges(course, chromium):
-    pdftoppm = shutil.which("pdftoppm") or pytest.skip("poppler is not installed")
+def test_a_dark_slide_is_dark_to_its_edges(course, chromium, poppler):
     exported(course, LECTURE)
     subprocess.run(
-        [pdftoppm, "-r", "48", "-singlefile", "-png", "a.pdf", "dark"],
+        [poppler, "-r", "48", "-singlefile", "-png", "a.pdf", "dark"],
         cwd=course.path / "build/export",
         check=True,
     )

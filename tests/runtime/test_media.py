@@ -1,4 +1,5 @@
 import io
+import subprocess
 import wave
 
 import pytest
@@ -63,3 +64,10 @@ def test_a_page_cannot_publish_a_source_or_go_round_in_circles(course):
     for line, words in enumerate(["files load each other", "content/a.md is a source", "cannot find"], 1):
         assert f"content/page.html:{line}: warning: {words}" in said
     assert not any(b"hush" in file.read_bytes() for file in course.site.rglob("*.*"))
+
+
+def test_a_frame_far_down_a_deck_is_in_its_pdf(course, chromium, poppler):
+    course.write("page.html", "<p>framed words</p>")
+    course.write("a.md", "x\n---\n" * 20 + '<iframe title="Page" src="page.html"></iframe>')
+    course.run("export", "--to", "pdf")
+    assert b"framed words" in subprocess.check_output(["pdftotext", course.path / "build/export/a.pdf", "-"])

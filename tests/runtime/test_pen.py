@@ -106,13 +106,13 @@ def test_a_finger_and_a_stylus_draw_and_a_palm_does_not(course, view):
     assert position(page) == (0, 0)
 
 
-def test_ink_prints_and_a_board_gets_a_page(course, view, tmp_path):
+def test_ink_prints_and_a_board_gets_a_page(course, view, poppler, tmp_path):
     page = with_pen(view(course.deck(LECTURE).as_uri() + "#/2"))
     draw(page, (200, 200), (600, 400))
     page.keyboard.press("w")
     draw(page, (200, 200), (600, 400))
     page.pdf(path=tmp_path / "inked.pdf", prefer_css_page_size=True)
-    subprocess.run(["pdftoppm", "-r", "48", "inked.pdf", "page"], cwd=tmp_path, check=True)
+    subprocess.run([poppler, "-r", "48", "inked.pdf", "page"], cwd=tmp_path, check=True)
     pages = [Image.open(file) for file in sorted(tmp_path.glob("page*"))]
     assert [image.getpixel((200, 150))[1] < 150 for image in pages] == [False, True, True, False]
 

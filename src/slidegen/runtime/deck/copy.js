@@ -20,10 +20,8 @@ export function atStep(slide, step) {
   return copy;
 }
 
-const scaler = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries)
-    target.style.setProperty("--miniature", contentRect.width / sizeOf("width"));
-});
+const scale = (frame) => frame.style.setProperty("--miniature", frame.clientWidth / sizeOf("width"));
+const scaler = new ResizeObserver((entries) => entries.forEach(({ target }) => scale(target)));
 
 export const emptyMiniature = () =>
   make("div", { className: "miniature", style: `aspect-ratio: ${sizeOf("width")} / ${sizeOf("height")}` });
@@ -34,6 +32,7 @@ export function showMiniature(frame, slide, step) {
   for (const name of ["hidden", "style", "class"]) copy.removeAttribute(name);
   for (const embedded of copy.querySelectorAll("iframe")) embedded.removeAttribute("src");
   frame.replaceChildren(make("div", { className: "slides by-steps", inert: true }, copy));
+  scale(frame); // WebKit's observer may wait for the next scroll
   scaler.observe(frame);
   slidegen.fit(copy);
 }
