@@ -2,6 +2,7 @@ import http.client
 import os
 import socket
 import subprocess
+import time
 from contextlib import closing
 
 import pytest
@@ -123,10 +124,14 @@ def test_a_warning_a_deleted_lecture_and_a_stopped_server_all_show(course, serve
 
 
 @pytest.mark.parametrize("server", [{"WATCHFILES_FORCE_POLLING": "1"}], indirect=True)
-def test_polling_sees_two_saves_in_one_second(course, port, view):
-    page = view(f"http://127.0.0.1:{port}/a/#/7/1/0")
-    part = course.path / "content/_p.md"
+def test_polling_sees_two_saves_in_one_second(course, server):
+    part, page = course.path / "content/_p.md", course.page(edition="preview")
     second = int(part.stat().st_mtime) + 100
-    for word, fraction in [("once", 0.1), ("more", 0.6)]:
-        os.utime(course.write("_p.md", word), (second + fraction, second + fraction))
-        expect(page.locator("section.present")).to_contain_text(word, timeout=30_000)
+    for word, fraction in [("first-save", 0.1), ("second-save", 0.4), ("third-save", 0.7)]:
+        part.write_text(word)
+        os.utime(part, (second + fraction, second + fraction))
+        for _ in range(600):
+            if word in page.read_text(encoding="utf-8"):
+                break
+            time.sleep(0.05)
+        assert word in page.read_text(encoding="utf-8")

@@ -59,8 +59,9 @@ def keep_building(course: Course, report: Report, build: Callable[[], Report]) -
                 is_missed = is_blind and _stamps(folders) != built_from
                 is_blind = monotonic() < blind_until
                 if is_missed or any(Path(path) != course.build for _, path in changed):
-                    built_from, is_blind, blind_until = _stamps(folders), True, monotonic() + _BLIND_SECONDS
+                    built_from = _stamps(folders)
                     report = build()
+                    is_blind, blind_until = True, monotonic() + _BLIND_SECONDS
                     if folders != _folders_to_watch(course, report) or any(
                         Path(path) in folders for _, path in changed
                     ):
