@@ -123,3 +123,15 @@ def test_the_pen_says_when_it_cannot_store(course, view):
     draw(page, (200, 200), (600, 400))
     expect(page.get_by_text("cannot store")).to_be_visible()
     expect(page.locator(ON_SLIDE)).to_have_count(1)
+
+
+def test_clear_all_asks_and_then_wipes_the_lecture(course, view):
+    page = with_pen(view(course.deck(LECTURE)))
+    for _ in range(2):
+        draw(page, (200, 200), (600, 400))
+        page.keyboard.press("PageDown")
+    for answer, left in [("dismiss", 2), ("accept", 0)]:
+        page.once("dialog", lambda dialog, answer=answer: getattr(dialog, answer)())
+        press(page, "Clear all")
+        expect(page.locator(".pen-ink path")).to_have_count(left)
+    assert page.evaluate("localStorage.length") == 0

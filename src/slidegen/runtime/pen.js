@@ -63,6 +63,12 @@ function clear() {
   change(sheet(), []);
 }
 
+function clearAll() {
+  if (!confirm("Remove the ink from every slide and board of this lecture? This cannot be undone.")) return;
+  hear({ all: [] });
+  tell({ all: [] });
+}
+
 function set(on, board) {
   [isOn, boardOf] = [on, board ? here() : null];
   tell({ board: boardOf });
@@ -77,7 +83,10 @@ function hear({ where, wet, strokes, all, board = boardOf }) {
     put(where, strokes);
     historyOf(where).length = 0; // undoing from it would drop the other window's strokes
   }
-  if (all) setAllInk(all);
+  if (all) {
+    setAllInk(all);
+    earlier = {};
+  }
   if (strokes || all) save();
   boardOf = board;
   refresh();
@@ -106,6 +115,7 @@ const tools = make(
   choose("eraser", "Erase"),
   make("button", { onclick: undo }, "Undo"),
   make("button", { onclick: clear }, "Clear"),
+  make("button", { onclick: clearAll }, "Clear all"),
   choose("board", "Board", { onclick: toggleBoard }),
   make("button", { onclick: toggle }, "Done"),
   warning,
