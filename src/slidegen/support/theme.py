@@ -16,8 +16,8 @@ BUILT_IN = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAG
 _RETIRED = ("fit.js", "deck.js", "numbers.js", "models.js", "chart.js", "explore.js")
 _UPGRADE = (
     "the scripts of 0.1.0 are now bundles: remove your copies; in your own deck.html, put "
-    "{% include 'controls.html' %} in place of all its scripts, and in your own read.html, load "
-    "asset('jstat.js', 'sliders.js') for the sliders"
+    "{% include 'controls.html' %} in place of all its scripts, and asset('controls.css', 'deck.css') "
+    "for deck.css; in your own read.html, load asset('jstat.js', 'sliders.js') for the sliders"
 )
 # The sliders' script counts on this class, which copies of these files from 0.1.0 lack.
 _SLIDER_FILES, _SLIDER_CLASS = ("explore.html", "explore.css"), "explore-fault"
