@@ -13,8 +13,8 @@ from slidegen.bayes.families.lomax import Lomax
 from slidegen.bayes.families.negative_binomial import NegativeBinomial
 from slidegen.bayes.families.normal import Normal
 from slidegen.bayes.models import MODELS
+from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.priors.conjugate import Conjugate
-from slidegen.bayes.scenario import Scenario
 from slidegen.support.diagnostics import Problem
 
 sizes = st.floats(-1, 5).map(lambda power: 10**power)
@@ -107,9 +107,9 @@ def test_order_and_batches_do_not_matter(data, name):
     values = data.draw(st.lists(one, min_size=1, max_size=12))
     shuffled, cut = data.draw(st.permutations(values)), data.draw(st.integers(0, len(values)))
     prior, known = Conjugate(model.family(2.5, 1.5)), dict.fromkeys(model.known, 2)
-    first = Scenario(model, prior, model.observed(shuffled[:cut], known))
-    second = Scenario(model, first.belief_after, model.observed(shuffled[cut:], known))
-    at_once = Scenario(model, prior, model.observed(values, known))
+    first = OneUnknown(model, prior, model.observed(shuffled[:cut], known))
+    second = OneUnknown(model, first.belief_after, model.observed(shuffled[cut:], known))
+    at_once = OneUnknown(model, prior, model.observed(values, known))
     assert second.posterior.parameters == pytest.approx(at_once.posterior.parameters)
     if name != "binomial":  # whose evidence is that of the count, not of the sequence
         assert first.log_evidence + second.log_evidence == pytest.approx(at_once.log_evidence)

@@ -69,7 +69,9 @@ def test_its_numbers(name, as_formula):
         found.log_evidence,
     ]
     assert ours == pytest.approx(theirs, rel=1e-6)
-    assert model.log_density({"x": 0.3, "y": 1, "sigma": 2}) == pytest.approx(math.log(chance(1, 0.3)))
+    assert model.log_density({"x": 0.3, "y": 1, "m": 1, "sigma": 2}) == pytest.approx(
+        math.log(chance(1, 0.3))
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -89,7 +91,9 @@ def test_its_slides_and_sliders(course, view, name):
         scenario(stated(name)),
     )
     rows = slides[1].select("mtr")
-    assert len(rows) == 5 and words(rows[-1]).endswith(str(found.posterior).replace(" ", ""))
+    assert len(rows) == 5 + (name == "normal") and words(rows[4]).endswith(
+        str(found.posterior).replace(" ", "")
+    )
     page = view(course.page())
     assert page.locator("output[name=posterior]").inner_text() == str(found.posterior)
     for slider in page.locator("[type=range]").all():

@@ -123,7 +123,7 @@ def test_summary(course):
         (
             "model: normal-normal, prior: {mean: -1, sd: 2}, data: {n: 4, mean: 3, sigma: 4}",
             "(μ−(−1))2",
-            "Normal(1,1.41421)",
+            "⋅(−1)+0.5⏟∝ 4/42⋅3=1",
         ),
         ("model: binomial, symbol: p, prior: {pdf: e - exp(p)}, data: {y: 10, n: 50}", "p10(1−p)40", "0.209"),
     ],

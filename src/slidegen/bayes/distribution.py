@@ -8,11 +8,12 @@ from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
 
+from slidegen.bayes import notation
 from slidegen.bayes.numeric.search import boundary
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, np
 from slidegen.support.memo import remembered
-from slidegen.support.printing import Typed, as_tex, as_text, in_full, location, parameter, uncertain
+from slidegen.support.printing import Extreme, Typed, in_full, location, parameter, uncertain
 
 _MOST_OUTCOMES = 1_000_000
 _NEARLY_SURE = 1 - 1e-6  # past this, what a probability lacks is found from the tails
@@ -25,7 +26,7 @@ class About(NamedTuple):
     symbol: str = "x"
     label: str = ""
     scenario: str = ""
-    n: int = 0  # how many observations the scenario has
+    seen: str = ""  # how much data the scenario has, as in "n = 4"
 
 
 class Interval(NamedTuple):
@@ -55,6 +56,13 @@ def probability(name: str, value: Any, *, ends: bool = False) -> float:
     return found
 
 
+def whole(name: str, value: Any, most: float = 1e12) -> int:
+    if not 0 <= number(name, value) <= most or value != int(value):
+        limit = f"{most:.0e}".replace("+", "") if most > 1e6 else f"{most:.0f}"
+        raise Problem(f"{name} must be a whole number from 0 to {limit}, not {in_full(value)}", key=name)
+    return int(value)
+
+
 def whole_modes(peak: float, last: float = math.inf) -> float | str:
     """For counts whose masses rise up to `peak`. If that is whole, two values tie."""
     return (
@@ -69,16 +77,23 @@ class Distribution(ABC):
     about: About = field(default=About(), kw_only=True, compare=False, repr=False)
 
     family: ClassVar[str]
-    discrete: ClassVar[bool] = False
+    proper: ClassVar[bool] = True
+    finest: ClassVar[float] = 0  # a probability below this is past what its method can tell
+    roughness: ClassVar[float] = 1e-9  # densities whose ratio is this near to 1 count as equal
 
-    if TYPE_CHECKING:  # a field in one family and a property in the next
+    if TYPE_CHECKING:  # a constant or a field in one family, and a property in the next
 
+        @property
+        def discrete(self) -> bool: ...
         @property
         def mean(self) -> float: ...
         @property
         def var(self) -> float: ...
         @property
         def support(self) -> tuple[float, float]: ...
+
+    else:
+        discrete = False
 
     @cached_property  # not a property, so that a family can have it as a field
     def sd(self) -> float:
@@ -112,16 +127,30 @@ class Distribution(ABC):
     def describing(self, about: About) -> Self:
         return replace(self, about=about)
 
+    @cached_property
+    def scenario(self) -> Any:
+        """The one whose part this is, which sets it. As a field, it would put all the data in every key."""
+        return None
+
     @property
     def parameters(self) -> dict[str, float]:
         return {item.name: parameter(getattr(self, item.name)) for item in fields(self) if item.repr}
 
     def __str__(self) -> str:
-        return f"{self.family}({', '.join(map(as_text, self.parameters.values()))})"
+        return notation.in_text(self.family, self.parameters)
 
     @property
     def tex(self) -> str:
-        return rf"\text{{{self.family}}}({', '.join(map(as_tex, self.parameters.values()))})"
+        return notation.in_tex(self.family, self.parameters)
+
+    def outcomes(self, low: float, high: float) -> Array:
+        """The values from `low` to `high` that a discrete distribution can take."""
+        low, high = max(low, self.support[0]), min(high, self.support[1])
+        if high - low > _MOST_OUTCOMES:
+            raise Problem(
+                f"{self} spreads over more than {_MOST_OUTCOMES} values, which is too many for this"
+            )
+        return np.arange(math.ceil(low), math.floor(high) + 1, dtype=float)
 
     def density(self, x: Array) -> Array:
         """The pdf or pmf at any points."""
@@ -177,7 +206,7 @@ class Distribution(ABC):
             return bool(self.log_density(np.float64(math.ceil(low))) > -math.inf)
 
     @remembered
-    def _inside_and_outside(self, low: float, high: float) -> tuple[float, float, bool]:
+    def inside_and_outside(self, low: float, high: float) -> tuple[float, float, bool]:
         """The mass in the range and out of it, and whether one of them is truly 0."""
         inside = self.mass(low, high)
         if inside < _NEARLY_SURE:
@@ -192,7 +221,9 @@ class Distribution(ABC):
         """P(low <= X <= high)."""
         if number("low", low, infinite=True) > number("high", high, infinite=True):
             raise Problem(f"prob({low:g}, {high:g}) has its ends the wrong way round")
-        inside, outside, is_sure = self._inside_and_outside(float(low), float(high))
+        inside, outside, is_sure = self.inside_and_outside(float(low), float(high))
+        if not is_sure and min(inside, outside) < self.finest:
+            return Extreme(round(inside), power=round(math.log10(self.finest)))
         return float(inside) if is_sure else uncertain(inside, outside)
 
     def cdf(self, x: float) -> float:
@@ -260,29 +291,28 @@ class Distribution(ABC):
         shares = (np.arange(400) + 0.5) / 400
         points = self.inverse(shares)
         heights = self.density(points)
-        if heights.min() > heights.max() * (1 - 1e-9):
+        if heights.min() > heights.max() * (1 - self.roughness):
             return self.interval(level)  # flat: every interval ties, so take the middle one
         tails = np.linspace(0, spare, 41)
         best = int(np.argmin([high - low for low, high in map(ends, tails)]))
         before, after = tails[max(best - 1, 0)], tails[min(best + 1, 40)]
         low, high = ends(boundary(rises, before, after) if rises(before) else before)
         inside = (low <= points) & (points <= high)
-        if inside.any() and heights[~inside].max(initial=0) > heights[inside].min() * (1 + 1e-6):
+        if inside.any() and heights[~inside].max(initial=0) > heights[inside].min() * (
+            1 + 1e-6 + self.roughness
+        ):
             raise Problem(f"the region of highest density of {self} is not one interval; use interval()")
         return low, high
 
     def _likeliest(self, level: float) -> tuple[float, float]:
         tail = (1 - level) * 1e-3
-        first, last = self.point(tail), self.point(1 - tail)
-        if last - first > _MOST_OUTCOMES:
-            raise Problem(f"{self} is too wide for hdi(); use interval()")
-        outcomes = np.arange(first, last + 1)
+        outcomes = self.outcomes(self.point(tail), self.point(1 - tail))
         masses = self.density(outcomes)
         order = np.argsort(-masses, kind="stable")
-        chosen = outcomes[order[: np.searchsorted(np.cumsum(masses[order]), level - 1e-12) + 1]]
+        chosen = order[: np.searchsorted(np.cumsum(masses[order]), level - 1e-12) + 1]
         if np.ptp(chosen) >= len(chosen):
             raise Problem(f"the likeliest values of {self} are not one interval; use interval()")
-        return float(chosen.min()), float(chosen.max())
+        return float(outcomes[chosen.min()]), float(outcomes[chosen.max()])
 
     def _search(self, p: float) -> float:
         target = p * (1 - 1e-13) if self.discrete else p  # a cdf that is exactly p may round below it

@@ -1,70 +1,70 @@
-"""A model, a prior and data, and all that follows from them."""
+"""What every scenario has, whatever its kind."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import About, Distribution
-from slidegen.bayes.models.base import Model
-from slidegen.bayes.priors.base import Prior
-from slidegen.bayes.sliders import Slider, with_ranges
 from slidegen.support.diagnostics import Problem
+from slidegen.support.printing import Ratio
+
+Part = TypeVar("Part", bound=Distribution)
 
 
-@dataclass(frozen=True)
-class Scenario:
-    model: Model
-    belief: Prior
-    data: Data
+def factor(log: float) -> float:
+    """A Bayes factor, from its log."""
+    if math.isfinite(log) and abs(log) > 690:
+        raise Problem(
+            f"this Bayes factor is {'above 10³⁰⁰' if log > 0 else 'below 10⁻³⁰⁰'}, which is too far to tell"
+        )
+    return Ratio(math.exp(log))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scenario(ABC):
+    """Prior, likelihood and posterior of one unknown."""
+
     name: str = ""
-    letter: str = ""
     label: str = ""
-    between: tuple[float, float] | None = None  # the range that the prior was tuned to
-    ranges: dict[str, tuple[float, ...]] = field(default_factory=dict)  # that are set for the sliders
 
-    @property
-    def symbol(self) -> str:
-        return self.letter or self.model.symbol
+    if TYPE_CHECKING:  # a field in one kind and a property in the next
 
-    def _as(self, role: str, distribution: Distribution) -> Distribution:
-        return distribution.describing(About(role, self.symbol, self.label, self.name, self.data.n))
+        @property
+        def data(self) -> Data: ...
+        @property
+        def symbol(self) -> str: ...
+        @property
+        def prior(self) -> Distribution: ...
+        @property
+        def likelihood(self) -> Distribution: ...
+        @property
+        def posterior(self) -> Distribution: ...
+        @property
+        def log_evidence(self) -> float: ...
 
-    @cached_property
-    def prior(self) -> Distribution:
-        return self._as("prior", self.belief.distribution)
+    def part(self, role: str, distribution: Part, about: About | None = None) -> Part:
+        found = distribution.describing(
+            about or About(role, self.symbol, self.label, self.name, self.data.amount)
+        )
+        vars(found)["scenario"] = self
+        return found
 
-    @cached_property
-    def likelihood(self) -> Distribution:
+    def require_data(self, what: str) -> None:
         if not self.data.n:
-            raise Problem("this scenario has no data yet, so it has no likelihood")
-        return self._as("likelihood", self.model.likelihood(self.data))
+            raise Problem(f"this scenario has no data yet, so it has no {what}")
 
-    @cached_property
-    def belief_after(self) -> Prior:
-        return self.belief.updated(self.model, self.data) if self.data.n else self.belief
-
-    @cached_property
-    def posterior(self) -> Distribution:
-        return self._as("posterior", self.belief_after.distribution)
-
-    @cached_property
-    def predictive(self) -> Distribution:
-        found = self.belief_after.predictive(self.model, self.data)
-        return found.describing(About("predictive", "y", "next observation", self.name))
-
-    @property
-    def log_evidence(self) -> float:
-        if not self.data.n:
-            return 0.0
-        return self.model.log_likelihood_area(self.data) + self.belief.log_overlap(self.model, self.data)
-
-    @cached_property
-    def sliders(self) -> list[Slider]:
-        return with_ranges(self.model.sliders(self.prior, self.data), self.ranges)
-
-    def after(self, count: int) -> "Scenario":
+    @abstractmethod
+    def after(self, count: int) -> Self:
         """The same scenario with only its first `count` observations."""
-        return replace(self, data=self.model.observed(self.data.observed[:count], self.data.known))
+
+    @abstractmethod
+    def predict(self, n: Any = 1, prior: bool = False) -> Distribution: ...
+
+    @abstractmethod
+    def log_likelihoods(self) -> list[float]:
+        """At each value of a discrete prior, not scaled."""
 
 
 def as_scenario(function: str, value: object) -> Scenario:

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+from slidegen.bayes.notation import written_with
 from slidegen.deck.chunks.knit import Knitter
 from slidegen.deck.chunks.r_session import RSession
 from slidegen.deck.deck import Deck, Edition, facts_of
@@ -30,6 +31,11 @@ from slidegen.support.files import Reader
 def compile_deck(
     header: Header, body: Source, edition: Edition, reader: Reader, pages: Pages, log: Log
 ) -> Deck:
+    with written_with(header.notation):
+        return _passes(header, body, edition, reader, pages, log)
+
+
+def _passes(header: Header, body: Source, edition: Edition, reader: Reader, pages: Pages, log: Log) -> Deck:
     start = body.places[0]
     values, assets = Values(header.digits), Assets(start.file, reader, log)
 

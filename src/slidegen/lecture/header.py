@@ -19,7 +19,8 @@ SIZES = {"16:9": (1210, 681), "4:3": (908, 681), "16:10": (1090, 681)}
 _OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*+(?:#.*+)?\n)*+(?:[\w.\"' -]+:|---|\.\.\.))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 # How deep a lecture's value is merged into the course's: a scenario key by key, the others name by name.
-_MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1}
+_MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1, "notation": 1}
+_NOTATIONS = {"normal": ("sd", "variance"), "gamma": ("rate", "scale")}
 _CONTROL_KEYS = {
     "value",
     "label",
@@ -49,6 +50,7 @@ class Header:
     draft: bool = False
     solutions: bool = False
     digits: int = 3
+    notation: dict[str, str] = field(default_factory=dict)
     css: Sequence[Setting] = ()
     macros: Settings = field(default_factory=dict)
     params: dict[str, Any] = field(default_factory=dict)
@@ -102,6 +104,9 @@ _READERS: dict[str, Callable[[Setting], Any]] = {
     "draft": Setting.flag,
     "solutions": _solutions,
     "digits": _digits,
+    "notation": lambda setting: {
+        key: entry.choice(_NOTATIONS[key]) for key, entry in setting.fields(_NOTATIONS).items()
+    },
     "css": Setting.items,
     "macros": Setting.entries,
     "params": lambda setting: {name: _param(entry) for name, entry in setting.entries().items()},

@@ -11,8 +11,8 @@ from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.normal import Normal
 from slidegen.bayes.models import MODELS
 from slidegen.bayes.models.base import Model
+from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.priors.conjugate import Conjugate
-from slidegen.bayes.scenario import Scenario
 from slidegen.figures.figure import Figure
 from slidegen.figures.options import with_common_options
 from slidegen.library.plots import plot
@@ -38,32 +38,32 @@ def _observed(model: Model, values: list[float], **known: float) -> Data:
     return model.observed(values, known)
 
 
-def _gamma_poisson(shape: float, rate: float, sum_y: Any, n: Any) -> Scenario:
+def _gamma_poisson(shape: float, rate: float, sum_y: Any, n: Any) -> OneUnknown:
     data = _POISSON.summarised(n, "sum_y", sum_y, {}) if _has_data(sum_y=sum_y, n=n) else Data()
-    return Scenario(_POISSON, Conjugate(Gamma(shape, rate)), data)
+    return OneUnknown(_POISSON, Conjugate(Gamma(shape, rate)), data)
 
 
-def _beta_binomial(alpha: float, beta: float, y: Any, n: Any, x: Any) -> Scenario:
+def _beta_binomial(alpha: float, beta: float, y: Any, n: Any, x: Any) -> OneUnknown:
     y = x if y is None else y
-    return Scenario(
+    return OneUnknown(
         _BINOMIAL,
         Conjugate(Beta(alpha, beta)),
         _BINOMIAL.summarised(n, "y", y, {}) if _has_data(y=y, n=n) else Data(),
     )
 
 
-def _normal_normal(mean: float, sd: float, sigma: Any, y_bar: Any, n: Any) -> Scenario:
+def _normal_normal(mean: float, sd: float, sigma: Any, y_bar: Any, n: Any) -> OneUnknown:
     data = Data()
     if _has_data(sigma=sigma, y_bar=y_bar, n=n):
         data = _NORMAL.summarised(n, "mean", y_bar, {"sigma": positive("sigma", sigma)})
-    return Scenario(_NORMAL, Conjugate(Normal(mean, sd)), data)
+    return OneUnknown(_NORMAL, Conjugate(Normal(mean, sd)), data)
 
 
 def _moments(rows: list[Distribution]) -> dict[str, list[Any]]:
     return {name: [getattr(row, name) for row in rows] for name in ("mean", "mode", "var", "sd")}
 
 
-def _summary(scenario: Scenario) -> Frame:
+def _summary(scenario: OneUnknown) -> Frame:
     rows = [scenario.prior, scenario.posterior] if scenario.data.n else [scenario.prior]
     parameters = {
         name: [row.parameters[name] for row in rows]
@@ -83,7 +83,9 @@ def _one(digits: int, distribution: Distribution, model: str, **marks: Any) -> F
 def _likelihood(digits: int, model: str, data: Data, **options: Any) -> Figure:
     if not data.n:
         raise Problem("a likelihood needs at least one observation")
-    scaled = MODELS[model].likelihood(data).describing(About("likelihood", MODELS[model].symbol, n=data.n))
+    scaled = (
+        MODELS[model].likelihood(data).describing(About("likelihood", MODELS[model].symbol, seen=data.amount))
+    )
     figure = _plot(digits, scaled, title=f"Likelihood, n = {data.n}", **options)
     peak = as_text(scaled.reported("mode"))
     return replace(figure, alt=f"The likelihood, scaled to area 1. It peaks at {peak}.")

@@ -1,18 +1,21 @@
 """The values that a lecture can read, in Jinja and in R alike. docs/models.md lists them."""
 
 from dataclasses import is_dataclass
+from functools import partial
 from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution, Interval
 from slidegen.bayes.scenario import Scenario
 from slidegen.library.results import Tex
+from slidegen.scenarios.changes import but
 
 _PUBLIC: dict[type, str] = {
-    Scenario: "prior posterior likelihood predictive log_evidence data name symbol label between",
-    Data: "n sum y mean values sigma",
+    Scenario: "prior posterior likelihood predictive log_evidence data name symbol label between "
+    "predict bayes_factor but",
+    Data: "n sum y mean values sigma exposure",
     Distribution: "mean median mode sd var pdf pmf cdf quantile prob interval hdi area support family "
-    "alpha beta shape rate scale size p",
+    "alpha beta shape rate scale size p n low high df location meanlog sdlog values weights",
     Interval: "low high",
 }
 
@@ -24,7 +27,7 @@ def is_ours(value: Any) -> bool:
 
 def public_names(value: Any) -> list[str]:
     listed = next((names.split() for kind, names in _PUBLIC.items() if isinstance(value, kind)), [])
-    return [name for name in listed if hasattr(type(value), name) or name in vars(value)]
+    return [name for name in listed if hasattr(type(value), name) or name in vars(value) or name == "but"]
 
 
 def attribute(value: Any, name: str) -> Any:
@@ -32,4 +35,6 @@ def attribute(value: Any, name: str) -> Any:
         raise LookupError(name)
     if isinstance(value, Distribution):
         return value.reported(name)
+    if name == "but":  # it reads what a header does, which is above what a scenario knows
+        return partial(but, value)
     return Tex(value.symbol) if name == "symbol" else getattr(value, name)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from slidegen.bayes.scenario import Scenario
+from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.figures.figure import Figure
 
 
@@ -14,7 +14,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Widget:
-    scenario: Scenario
+    scenario: OneUnknown
     figure: Figure
     settings: dict[str, Any]  # for the sliders' script
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from slidegen.bayes.families.named import DISTRIBUTIONS
 from slidegen.figures.figure import Figure
 from slidegen.figures.kinds import sequence, tuning_grid
 from slidegen.figures.options import with_common_options
-from slidegen.library import bayesrules, plots, workings
-from slidegen.library.distributions import DISTRIBUTIONS
+from slidegen.library import bayesrules, explore, plots, workings
 from slidegen.rlang.functions import FUNCTIONS
 from slidegen.rlang.vectors import invoke
 
@@ -31,7 +31,7 @@ TABLE: dict[str, Entry] = {
     "plot": figure(plots.plot),
     "tuning_grid": figure(tuning_grid.tuning_grid),
     "plot_sequence": figure(sequence.plot_sequence),
-    "explore": Entry(plots.explore, draws=True),
+    "explore": Entry(explore.explore, draws=True),
     "summary": Entry(workings.summary),
     "derivation": Entry(workings.derivation),
     **{name: Entry(make, matches_as_r=True) for name, make in DISTRIBUTIONS.items()},

@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from slidegen.bayes.distribution import Distribution, probability
+from slidegen.bayes.one_unknown import as_one_unknown
 from slidegen.bayes.scenario import as_scenario
 from slidegen.library.results import Table
 from slidegen.support.diagnostics import Problem
@@ -42,7 +43,7 @@ def summary(digits: int, what: Any, interval: float = 0.95) -> Table:
 
 
 def derivation(digits: int, scenario: Any, *, steps: bool = False) -> Markup:
-    if not as_scenario("derivation", scenario).data.n:
+    if not as_one_unknown("derivation", scenario).data.n:
         raise Problem("this scenario has no data yet, so there is no update to work through")
     symbol = scenario.symbol if re.fullmatch(r"\\?[A-Za-z]+", scenario.symbol) else f"{{{scenario.symbol}}}"
     rows = [rf"f({symbol} \mid y) &\propto f({symbol}) \cdot L({symbol} \mid y)"]

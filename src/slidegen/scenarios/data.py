@@ -1,18 +1,15 @@
 """The ways to state the data in the header: a list, a summary, or a file."""
 
-from collections.abc import Sequence
+from array import array
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import positive
 from slidegen.bayes.models.base import Model
 from slidegen.lecture.settings import Setting, Settings
+from slidegen.scenarios.from_file import FILE_KEYS, Files
 from slidegen.scenarios.listed import listed_numbers
-from slidegen.support import limits
-from slidegen.support.diagnostics import Log, Problem
-from slidegen.support.files import Reader
+from slidegen.support.diagnostics import Problem, counted
 from slidegen.support.printing import parameter
-
-_FILE_KEYS = ("file", "column", "sheet", "decimal")
 
 
 def _listed(setting: Setting, model: Model) -> list[float]:
@@ -23,31 +20,39 @@ def _listed(setting: Setting, model: Model) -> list[float]:
     return [value for _, value in items]
 
 
-def _from_file(fields: Settings, model: Model, reader: Reader, lecture: str, log: Log) -> Sequence[float]:
-    # Imported here, so that a lecture with no data file does not wait for it.
-    from slidegen.scenarios.datafile.column import read_column
-    from slidegen.scenarios.datafile.table import Column
+def _with_exposure(fields: Settings, model: Model) -> Data:
+    exposures = array("d")
+    for item, value in listed_numbers(fields["exposure"], whole=False, yes_or_no=False):
+        with item.blamed():
+            exposures.append(positive("exposure", value))
+    if fields.keys() == {"n", "sum", "exposure"} and len(exposures) == 1:
+        return model.summarised(fields["n"].number(), "sum", fields["sum"].number(), {}, exposures=exposures)
+    if fields.keys() not in ({"values", "exposure"}, {"sum", "exposure"}):
+        raise Problem("with an exposure, the data is {values, exposure} or {sum, exposure}")
+    counts = _listed(fields.get("values") or fields["sum"], model)
+    if len(counts) != len(exposures):
+        have = f"{counted(len(counts), 'count')} and {counted(len(exposures), 'exposure')}"
+        raise Problem(f"there are {have}; give one for each count, or {{sum, exposure}}", key="exposure")
+    return model.observed(counts, {}, exposures=exposures)
 
-    link = fields["file"]
-    name, saved = reader.find(link.text(), link.place.file, lecture, limit=limits.DATA_BYTES)
-    column, sheet, decimal = (fields[key].text() if key in fields else "" for key in _FILE_KEYS[1:])
-    if decimal not in ("", ",", "."):
-        raise fields["decimal"].problem("decimal must be ',' or '.'")
-    return read_column(saved, Column(name, column, sheet, decimal, model.yes_or_no), model.objection, log)
 
-
-def read_data(setting: Setting | None, model: Model, reader: Reader, lecture: str, log: Log) -> Data:
+def read_data(setting: Setting | None, model: Model, files: Files | None) -> Data:
     if setting is None or not setting.value:
-        return Data()
-    allowed = ("values", "n", *model.totals, *_FILE_KEYS, *model.known)
+        return model.completed(Data())
+    of_file = (*FILE_KEYS, "exposure") if model.takes_exposure else FILE_KEYS
+    allowed = ("values", "n", *model.totals, *of_file, *model.known)
     fields = setting.fields(allowed) if isinstance(setting.value, dict) else {"values": setting}
     keys = fields.keys() - model.known.keys()
     with setting.blamed():
         known = {key: parameter(positive(key, fields[key].number())) for key in model.known if key in fields}
         if keys <= {"values"}:
             return model.observed(_listed(fields["values"], model) if keys else [], known)
-        if "file" in keys and keys <= set(_FILE_KEYS):
-            return model.observed(_from_file(fields, model, reader, lecture, log), known)
+        if "file" in keys and keys <= set(of_file):
+            if files is None:
+                raise Problem("a file is read in the header; name it in a scenario, and use that one's data")
+            return files.observations(fields, model, known)
+        if "exposure" in keys:
+            return _with_exposure(fields, model)
         for key in model.totals:
             if keys == {"n", key}:
                 return model.summarised(fields["n"].number(), key, fields[key].number(), known)

@@ -1,25 +1,51 @@
 """The header's `scenarios`, checked and turned into models, priors and data."""
 
 import re
-from functools import partial
+from dataclasses import replace
 
+from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.events import Events
+from slidegen.bayes.families.base import PriorFamily
+from slidegen.bayes.families.finite import Named
 from slidegen.bayes.models import MODELS
-from slidegen.bayes.models.base import Model
-from slidegen.bayes.priors.base import Prior
+from slidegen.bayes.one_unknown import OneUnknown
+from slidegen.bayes.priors.kinds import prior_for
 from slidegen.bayes.scenario import Scenario
 from slidegen.lecture.settings import Setting, Settings
 from slidegen.scenarios.data import read_data
+from slidegen.scenarios.events import read_chances, read_hypotheses, read_results
+from slidegen.scenarios.from_file import Files
 from slidegen.scenarios.priors import read_prior
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Problem, unknown
 from slidegen.support.files import Reader
 
+_ANOTHERS = re.compile(r"(\w+)\.(prior|posterior)")
+
+
+def _with_calls_whole(setting: Setting) -> Setting:
+    """Inside { }, YAML cuts `prior: Beta(2, 5)` at its comma."""
+    if not isinstance(setting.value, dict):
+        return setting
+    entries: list[Setting] = []
+    for entry in setting.value.values():
+        last = entries[-1].value if entries else None
+        if entry.value is None and isinstance(last, str) and last.count("(") > last.count(")"):
+            entries[-1] = replace(entries[-1], value=f"{last}, {entry.name}")
+        else:
+            entries.append(entry)
+    return replace(setting, value={entry.name: entry for entry in entries})
+
+
+def _required(setting: Setting, fields: Settings, key: str) -> Setting:
+    if key not in fields or fields[key].value is None:
+        raise setting.problem(f"scenario '{setting.name}' needs a {key}")
+    return fields[key]
+
 
 class _ScenarioReader:
-    def __init__(self, settings: Settings, reader: Reader, lecture: str, log: Log) -> None:
-        self.settings = settings
-        self.data = partial(read_data, reader=reader, lecture=lecture, log=log)
-        self.log = log
+    def __init__(self, settings: Settings, files: Files) -> None:
+        self.settings, self.files, self.log = settings, files, files.log
         self.done: dict[str, Scenario | Diagnostic] = {}
         self.chain: list[str] = []
 
@@ -27,7 +53,7 @@ class _ScenarioReader:
         if name not in self.done:
             self.chain.append(name)
             try:
-                self.done[name] = self.scenario(self.settings[name])
+                self.done[name] = self.scenario(_with_calls_whole(self.settings[name]))
             except Problem as problem:
                 self.done[name] = self.log.add(problem.at(self.settings[name].place))
             self.chain.pop()
@@ -38,27 +64,47 @@ class _ScenarioReader:
             raise setting.problem(
                 f"a scenario's name has only letters, digits and _, unlike '{setting.name}'"
             )
-        fields = setting.fields(("model", "prior", "data", "symbol", "label", "sliders"))
-        for key in ("model", "prior"):
-            if key not in fields or fields[key].value is None:
-                raise setting.problem(f"scenario '{setting.name}' needs a {key}")
-        model = MODELS[fields["model"].choice(MODELS)]
+        fields = setting.fields(("model", "prior", "likelihood", "data", "symbol", "label", "sliders"))
+        kind = _required(setting, fields, "model").choice([*MODELS, "events"])
+        _required(setting, fields, "prior")
+        found = self.events(setting) if kind == "events" else self.one_unknown(setting, kind)
+        found = replace(found, name=setting.name, label=fields["label"].text() if "label" in fields else "")
+        if found.data.n:
+            with setting.blamed():
+                _ = found.posterior  # so that one that does not exist is reported at its line
+        return found
+
+    def events(self, setting: Setting) -> Scenario:
+        fields = setting.fields(("model", "prior", "likelihood", "data", "label"))
+        prior = self.anothers(fields["prior"]) or read_hypotheses(fields["prior"])
+        if not isinstance(prior, Named):
+            raise fields["prior"].problem(
+                "the prior of events is over named hypotheses, and this one is over numbers"
+            )
+        results, chances = read_chances(_required(setting, fields, "likelihood"), prior)
+        return Events(prior, chances, read_results(fields.get("data"), results))
+
+    def one_unknown(self, setting: Setting, kind: str) -> Scenario:
+        fields, model = setting.fields(("model", "prior", "data", "symbol", "label", "sliders")), MODELS[kind]
         symbol = fields["symbol"].text().strip("$ ") if "symbol" in fields else ""
         data = None
         with self.log.catching(setting.place):  # so that a fault in the prior does not hide one in the data
-            data = self.data(fields.get("data"), model)
-        if isinstance(fields["prior"].value, str):
-            prior, between = self.chained(fields["prior"], model), None
-        else:
+            data = read_data(fields.get("data"), model, self.files)
+        prior, between = self.anothers(fields["prior"]), None
+        if isinstance(prior, PriorFamily) and not isinstance(prior, model.family):
+            raise fields["prior"].problem(
+                f"{model.conjugate_name} needs a {model.family.family} prior, not {prior}"
+            )
+        if prior is None:
             prior, between = read_prior(fields["prior"], model, symbol or model.symbol)
+        with fields["prior"].blamed():
+            belief = prior_for(model, prior)
         sliders = fields["sliders"].entries() if "sliders" in fields else {}
-        scenario = Scenario(
+        scenario = OneUnknown(
             model,
-            prior,
-            data or self.data(fields.get("data"), model),
-            setting.name,
+            belief,
+            data or read_data(fields.get("data"), model, self.files),
             rf"\{symbol}" if re.fullmatch(r"lambda|theta|pi|mu|phi|rho|tau|nu|eta|psi", symbol) else symbol,
-            fields["label"].text() if "label" in fields else "",
             between,
             {key: tuple(item.number() for item in entry.items()) for key, entry in sliders.items()},
         )
@@ -67,11 +113,11 @@ class _ScenarioReader:
                 _ = scenario.sliders  # so that a bad range is reported at its line
         return scenario
 
-    def chained(self, setting: Setting, model: Model) -> Prior:
-        name, _, part = setting.text().strip().partition(".")
-        if part not in ("posterior", "prior"):
-            example = ", ".join(f"{key}: 1" for key in model.family.names())
-            raise setting.problem(f"a prior is given as {{{example}}}, or as another scenario's posterior")
+    def anothers(self, setting: Setting) -> Distribution | None:
+        """The prior or posterior of another scenario, if that is what is asked for."""
+        if not (isinstance(setting.value, str) and (match := _ANOTHERS.fullmatch(setting.text().strip()))):
+            return None
+        name, part = match.groups()
         if name not in self.settings:
             raise setting.problem(unknown("scenario", name, self.settings))
         if name in self.chain:
@@ -81,15 +127,12 @@ class _ScenarioReader:
         earlier = self.get(name)
         if isinstance(earlier, Diagnostic):
             raise Problem(earlier.message, earlier.place)
-        prior = earlier.belief if part == "prior" else earlier.belief_after
-        with setting.blamed():
-            prior.check(model)
-        return prior
+        return earlier.posterior if part == "posterior" and earlier.data.n else earlier.prior
 
 
 def read_scenarios(
     settings: Settings, reader: Reader, lecture: str, log: Log
 ) -> dict[str, Scenario | Diagnostic]:
     """Each scenario, or the error that stands in for it wherever it is used."""
-    scenarios = _ScenarioReader(settings, reader, lecture, log)
+    scenarios = _ScenarioReader(settings, Files(reader, lecture, log))
     return {name: scenarios.get(name) for name in settings}

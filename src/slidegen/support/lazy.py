@@ -1,10 +1,10 @@
-"""numpy and scipy.special, imported on first use: an edit to prose needs neither."""
+"""numpy and scipy, imported on first use: an edit to prose needs neither."""
 
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["Array", "before_import", "np", "special"]
+__all__ = ["Array", "before_import", "interpolate", "np", "special", "stats"]
 
 # Called once, before the first import. The build uses the moment to load matplotlib on another core.
 before_import: list[Callable[[], None]] = []
@@ -27,7 +27,10 @@ Array = Any
 
 if TYPE_CHECKING:
     import numpy as np
-    from scipy import special
+    from scipy import interpolate, special, stats
 else:
     np = _LazyModule("numpy")
     special = _LazyModule("scipy.special")
+    # Each of these takes about as long again, so no conjugate model may need one.
+    interpolate = _LazyModule("scipy.interpolate")
+    stats = _LazyModule("scipy.stats")

@@ -70,15 +70,25 @@ class Precise(float):
 
 
 class Extreme(float):
-    """A probability that is not 0 or 1, but is too near for a double to tell. `gap` is 0 if it underflows."""
+    """A probability that is not 0 or 1, but is too near for a double to tell.
 
-    __slots__ = ("gap",)
+    `gap` is 0 if all that is known is that it lies below 10 to the `power`.
+    """
+
+    __slots__ = ("gap", "power")
     gap: float
+    power: int
 
-    def __new__(cls, value: float, gap: float = 0) -> Self:
+    def __new__(cls, value: float, gap: float = 0, power: int = -300) -> Self:
         number = super().__new__(cls, value)
-        number.gap = gap
+        number.gap, number.power = gap, power
         return number
+
+
+class Ratio(float):
+    """A Bayes factor or the like. Only its first digits count, so from a million it is a power of ten."""
+
+    __slots__ = ()
 
 
 def parameter(value: float) -> float:
@@ -114,23 +124,32 @@ def carried(operator: str, left: Any, right: Any, result: Any) -> Any:
     if type(result) is not float or not math.isfinite(result):
         return result
     if (operator, left) == ("-", 1) and isinstance(right, Extreme) and right <= 1:
-        return uncertain(right.gap, right) if right > 0.5 else Extreme(result, right.gap)
+        if right > 0.5 and right.gap:
+            return uncertain(right.gap, right)
+        return Extreme(result, right.gap, right.power)
     if (operator, left) == ("-", 1) and 0 < right < 1:
         result = uncertain(result, right)
     for chance, factor in ((left, right), (right, left)):
         if (operator, factor) == ("*", 100) and isinstance(chance, Extreme):
-            return Extreme(result, 100 * chance.gap)
+            return Extreme(result, 100 * chance.gap, chance.power + 2 * (chance.power > -300))
+    if operator in "*/" and any(isinstance(item, Ratio) for item in (left, right)):
+        return Ratio(result)
     if operator in "+-":
         return summed((left, right), result)
     known = _with_own_digits((left, right))
     return Precise(result, max(item.digits for item in known)) if known and operator in "*/" else result
 
 
+def _longest(value: float) -> int:
+    """How many digits may stand before the point."""
+    return 6 if isinstance(value, Ratio) else 21
+
+
 def _rounded(value: float, digits: int) -> Decimal:
     # Cutting to 14 digits first makes 2.675, which is stored as 2.67499..., the tie it was meant to be.
     exact = Decimal(f"{value:.13e}" if abs(value) < 1e11 and digits < 14 else repr(float(value)))
     last_place = exact.adjusted() - digits + 1
-    if exact.adjusted() < 21:
+    if exact.adjusted() < _longest(value):
         last_place = min(last_place, 0)
     return exact.quantize(Decimal(1).scaleb(last_place), context=_CONTEXT)
 
@@ -152,7 +171,7 @@ def _figures(value: float, digits: int) -> tuple[str, int]:
     if value == 0:
         return "0", 0
     rounded = _short_of_certainty(value, max(digits, getattr(value, "digits", 0)))
-    power = 0 if -4 <= rounded.adjusted() < 21 else rounded.adjusted()
+    power = 0 if -4 <= rounded.adjusted() < _longest(value) else rounded.adjusted()
     return f"{rounded.scaleb(-power).normalize(_CONTEXT):f}", power
 
 
@@ -163,27 +182,43 @@ def with_digits(value: float, digits: int) -> float:
     return Typed(float(_short_of_certainty(float(value), digits)))
 
 
-def _written(value: float, digits: int, infinity: str, times: str, tiny: str) -> str:
+def _written(value: float, digits: int, infinity: str, times: str) -> str:
+    def times_ten_to(power: int) -> str:
+        return times.format(power, str(power).translate(_SUPERSCRIPTS))
+
     if abs(value) == math.inf:
         return infinity if value > 0 else f"-{infinity}"
     if isinstance(value, Extreme):
-        gap = _written(value.gap, digits, infinity, times, tiny) if value.gap else tiny
-        return f"{'' if value.gap else '> '}{value:.0f} - {gap}" if value else f"< {tiny}"
+        bound = times_ten_to(value.power).split()[-1]
+        gap = _written(value.gap, digits, infinity, times) if value.gap else bound
+        return f"{'' if value.gap else '> '}{value:.0f} - {gap}" if value else f"< {bound}"
     figures, power = _figures(value, digits)
-    return figures + times.format(power, str(power).translate(_SUPERSCRIPTS)) if power else figures
+    return figures + times_ten_to(power) if power else figures
 
 
 def as_text(value: float, digits: int = DIGITS) -> str:
-    return _written(value, digits, "∞", " × 10{1}", "10⁻³⁰⁰").replace(" - ", " − ")
+    return _written(value, digits, "∞", " × 10{1}").replace(" - ", " − ")
 
 
 def as_tex(value: float, digits: int = DIGITS) -> str:
-    return _written(value, digits, r"\infty", r" \times 10^{{{0}}}", "10^{-300}")
+    return _written(value, digits, r"\infty", r" \times 10^{{{0}}}")
 
 
 def as_code(value: float, digits: int = DIGITS) -> str:
     """As R or Python would read it back."""
-    return _written(exactly(value) if isinstance(value, Extreme) else value, digits, "Inf", "e{0}", "")
+    return _written(exactly(value) if isinstance(value, Extreme) else value, digits, "Inf", "e{0}")
+
+
+def ten_to(power: int) -> str:
+    return f"10{str(power).translate(_SUPERSCRIPTS)}"
+
+
+def from_log(log: float, digits: int = DIGITS) -> str:
+    """A number that may be too small for a double, such as the likelihood of much data."""
+    if abs(log) < 690 or log == -math.inf:
+        return as_text(Ratio(math.exp(log)), digits)
+    power = math.floor(log / math.log(10))
+    return f"{as_text(10 ** (log / math.log(10) - power), digits)} × {ten_to(power)}"
 
 
 def exactly(value: float) -> float:

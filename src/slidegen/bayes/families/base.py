@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 
 from slidegen.bayes.distribution import Distribution, positive
 from slidegen.bayes.numeric.search import boundary
+from slidegen.support.printing import as_tex
 
 Quantile = tuple[float, float]  # a share, and the value that has that share below it
 
@@ -28,12 +29,18 @@ class PriorFamily(Distribution):
         return cls(*values)
 
     @classmethod
-    def spelt(cls, given: Mapping[str, float]) -> Self:
-        return cls.of(*(positive(name, value) for name, value in given.items()))
+    def spelt(cls, given: Mapping[str, float]) -> list[float]:
+        """The parameters, from one of the `spellings`. A 0 is let through, for an improper prior."""
+        return [value and positive(name, value) for name, value in given.items()]
 
     @classmethod
     @abstractmethod
     def from_moments(cls, mean: float, sd: float) -> Self: ...
+
+    @classmethod
+    @abstractmethod
+    def improper_kernel(cls, first: float, second: float) -> str:
+        """A formula, if these parameters are at the limit where the area is infinite; else nothing."""
 
     @classmethod
     def widest_sd(cls, mean: float) -> float:
@@ -61,3 +68,8 @@ class PriorFamily(Distribution):
     @abstractmethod
     def kernel(cls, symbol: str, *parameters: str) -> str:
         """The density in TeX, without its constant. The parameters are TeX too."""
+
+    @classmethod
+    def noted_kernel(cls, symbol: str, parameters: dict[str, float]) -> str:
+        """With numbers, in the lecture's notation."""
+        return cls.kernel(symbol, *map(as_tex, parameters.values()))

@@ -38,6 +38,10 @@ class Beta(PriorFamily):
         return cls(mean * total, (1 - mean) * total)
 
     @classmethod
+    def improper_kernel(cls, first: float, second: float) -> str:
+        return f"x^({first - 1}) * (1 - x)^({second - 1})" if min(first, second) == 0 else ""
+
+    @classmethod
     def widest_sd(cls, mean: float) -> float:
         return math.sqrt(mean * (1 - mean))
 

@@ -4,10 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from slidegen.bayes import notation
 from slidegen.bayes.distribution import positive
 from slidegen.bayes.families.base import PriorFamily
 from slidegen.support.lazy import Array, np, special
-from slidegen.support.printing import Parameter
+from slidegen.support.printing import Parameter, as_tex
 
 
 def log_unit_gamma(shape: float, y: Array) -> Array:
@@ -39,14 +40,26 @@ class Gamma(PriorFamily):
         return cls((mean / sd) ** 2, mean / sd**2)
 
     @classmethod
-    def spelt(cls, given: Mapping[str, float]) -> "Gamma":
-        shape, second = (positive(name, value) for name, value in given.items())
-        return cls(shape, 1 / second if "scale" in given else second)
+    def spelt(cls, given: Mapping[str, float]) -> list[float]:
+        if "scale" not in given:
+            return super().spelt(given)
+        rate = 0 if given["scale"] == math.inf else 1 / positive("scale", given["scale"])
+        return super().spelt({"shape": given["shape"], "scale": rate})
+
+    @classmethod
+    def improper_kernel(cls, first: float, second: float) -> str:
+        return f"x^({first - 1}) * exp(-{float(second)} * x)" if min(first, second) == 0 else ""
 
     @classmethod
     def kernel(cls, symbol: str, *parameters: str) -> str:
         shape, rate = parameters
         return rf"{symbol}^{{{shape} - 1}} e^{{-{rate}\,{symbol}}}"
+
+    @classmethod
+    def noted_kernel(cls, symbol: str, parameters: dict[str, float]) -> str:
+        if "scale" not in (shown := notation.noted(cls.family, parameters)):
+            return super().noted_kernel(symbol, parameters)
+        return rf"{symbol}^{{{as_tex(shown['shape'])} - 1}} e^{{-{symbol} / {as_tex(shown['scale'])}}}"
 
     @property
     def alpha(self) -> float:

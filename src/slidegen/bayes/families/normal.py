@@ -38,6 +38,10 @@ class Normal(PriorFamily):
         return cls(mean, sd)
 
     @classmethod
+    def improper_kernel(cls, first: float, second: float) -> str:
+        return "1" if second == math.inf else ""
+
+    @classmethod
     def through(cls, lower: Quantile, upper: Quantile) -> tuple[float, float]:
         z_low, z_high = (cls(0, 1).point(share) for share, _ in (lower, upper))
         sd = (upper[1] - lower[1]) / (z_high - z_low)

@@ -1,6 +1,7 @@
 """What a model of the data declares about itself, and all that follows from that."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Mapping, Sequence
@@ -9,29 +10,22 @@ from typing import Any, ClassVar
 
 from slidegen.bayes import sliders
 from slidegen.bayes.data import Data
-from slidegen.bayes.distribution import Distribution, number
+from slidegen.bayes.distribution import Distribution, number, whole
 from slidegen.bayes.families.base import PriorFamily
+from slidegen.bayes.families.improper import member
 from slidegen.support.algebra import Rule
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array
 from slidegen.support.printing import Parameter, as_code, as_tex, in_full, parameter
-
-_MOST_OBSERVED = 1e12
 
 
 def tex(value: float) -> str:
     return as_tex(parameter(value))
 
 
-def _whole(name: str, value: float) -> int:
-    if not 0 <= value <= _MOST_OBSERVED or value != int(value):
-        raise Problem(f"{name} must be a whole number from 0 to 1e12, not {in_full(value)}", key=name)
-    return int(value)
-
-
 @dataclass(frozen=True)
 class Model(ABC):
-    """Its rules use the data (`n`, `sum`, what is `known`), the unknown `x` and an outcome `y`."""
+    """Its rules use `n`, `sum`, what is `known`, the unknown `x`, and the sum `y` of `m` outcomes."""
 
     name: ClassVar[str]  # with a prior of any kind
     conjugate_name: ClassVar[str]
@@ -46,26 +40,29 @@ class Model(ABC):
         "mean",
     )  # what may be given beside n; a count's slider is the first
     known: ClassVar[Mapping[str, str]] = {}  # further keys, and what each is
+    takes_exposure: ClassVar[bool] = False  # in place of n
     log_density: ClassVar[Rule]
-    mean: ClassVar[Rule]
+    mean: ClassVar[Rule]  # of one outcome, like the variance
     variance: ClassVar[Rule]
 
     # The parameters of the scaled likelihood, and of the posterior from those of the prior.
     family: ClassVar[type[PriorFamily]]
     scaled_likelihood: ClassVar[dict[str, Rule]]
     update: ClassVar[dict[str, Rule]]
+    flat: ClassVar[tuple[float, float]]
+    jeffreys: ClassVar[tuple[float, float]]
 
     @abstractmethod
     def log_likelihood_area(self, data: Data) -> float:
         """The log of what the scaled likelihood was divided by."""
 
     @abstractmethod
-    def predictive(self, posterior: Any, data: Data) -> Distribution:
-        """One new observation, for a posterior of the conjugate family."""
+    def predictive(self, posterior: Any, m: float, data: Data) -> Distribution:
+        """The sum of m new observations, for a posterior of the conjugate family."""
 
     @abstractmethod
-    def tails(self, y: float, x: Array, data: Data) -> tuple[Array, Array]:
-        """P(Y <= y) and P(Y > y), each with the digits of a far tail."""
+    def tails(self, y: float, x: Array, m: float, data: Data) -> tuple[Array, Array]:
+        """P(Y <= y) and P(Y > y) for that sum, each with the digits of a far tail."""
 
     @abstractmethod
     def kernel(self, data: Data, symbol: str) -> str:
@@ -75,6 +72,10 @@ class Model(ABC):
         """In TeX, prior times likelihood on its way to the posterior's kernel."""
         names = self.names(data) | prior.parameters
         return self.family.kernel(symbol, *(f"({rule.tex(names)})" for rule in self.update.values()))
+
+    def remarks(self, prior: Distribution, data: Data, symbol: str, digits: int) -> list[str]:
+        """Rows of TeX to follow the posterior in a derivation."""
+        return []
 
     def sliders(self, prior: Distribution, data: Data) -> list[sliders.Slider]:
         typical = min(self.mean({"x": prior.median or prior.mean}), 1e6)
@@ -93,13 +94,14 @@ class Model(ABC):
     def names(self, data: Data) -> dict[str, float]:
         if name := min(self.known.keys() - data.known.keys(), default=None):
             raise Problem(f"the data needs {name}, {self.known[name]}: {{values: [...], {name}: 5}}")
-        return {"n": data.n, "sum": data.sum, **data.known}
+        return {"n": data.exposure, "sum": data.sum, **data.known}
 
     def likelihood(self, data: Data) -> PriorFamily:
         return self.family.of(*(rule(self.names(data)) for rule in self.scaled_likelihood.values()))
 
-    def posterior(self, prior: Distribution, data: Data) -> PriorFamily:
-        return self.family.of(*(rule(self.names(data) | prior.parameters) for rule in self.update.values()))
+    def posterior(self, prior: Distribution, data: Data) -> Distribution:
+        names = self.names(data) | prior.parameters
+        return member(self.family, *(rule(names) for rule in self.update.values()))
 
     def objection(self, value: float) -> str:
         """Why this cannot have been observed, or nothing."""
@@ -111,31 +113,35 @@ class Model(ABC):
 
     def completed(self, data: Data) -> Data:
         """With the standard error of its mean. A model may refuse here what it cannot have observed."""
-        return replace(data, standard_error=self.standard_error(data)) if data.n else data
+        return replace(
+            data, counts=self.counts, standard_error=self.standard_error(data) if data.n else math.inf
+        )
 
     def standard_error(self, data: Data) -> float:
         x = self.likelihood(data).mean
         return math.sqrt(self.variance(self.names(data) | {"x": x}) / data.n)
 
-    def observed(self, values: Sequence[float], known: Mapping[str, float]) -> Data:
-        """From observations to which there is no `objection`."""
-        return self.completed(Data(len(values), Parameter(math.fsum(values)), array("d", values), known))
+    def observed(self, values: Sequence[float], known: Mapping[str, float], **more: Any) -> Data:
+        """From observations to which there is no `objection`, and `more` of the fields of Data."""
+        return self.completed(
+            Data(len(values), Parameter(math.fsum(values)), array("d", values), known, **more)
+        )
 
-    def summarised(self, n: float, key: str, value: float, known: Mapping[str, float]) -> Data:
+    def summarised(self, n: float, key: str, value: float, known: Mapping[str, float], **more: Any) -> Data:
         """From `n` and the mean, or by any other `key` the sum."""
-        count, value = _whole("n", number("n", n)), number(key, value)
+        count, value = whole("n", n), number(key, value)
         mean, total = (value, value * count) if key == "mean" else (None, value)
         if self.counts and math.isclose(total, round(total), rel_tol=1e-12):
             total = round(total)
         # A mean may have been rounded; a sum of counts may not.
         if self.counts and (mean is None or self.yes_or_no):
-            _whole(key if mean is None else "n times mean", total)
+            whole(key if mean is None else "n times mean", total)
         low, high = self.outcomes
         if value < low:
             raise Problem(f"{key} cannot be negative: an observation is {self.observation}", key=key)
         if total > high * count or (total and not count):
             raise Problem(f"{key} is {in_full(value)}, which n = {count} cannot give", key=key)
-        return self.completed(Data(count, parameter(total), None if count else (), known, mean))
+        return self.completed(Data(count, parameter(total), None if count else (), known, mean, **more))
 
     def for_browser(self) -> dict[str, Any]:
         def scripted(rules: dict[str, Rule]) -> dict[str, str]:
@@ -150,7 +156,7 @@ class Model(ABC):
             "rules": scripted(
                 {
                     "sum": Rule(self.totals[0] if self.counts else "n * mean"),
-                    "logDensity": self.log_density,
+                    "logDensity": Rule(re.sub(r"\bm\b", "1", self.log_density.text)),
                     "mean": self.mean,
                     "variance": self.variance,
                 }

@@ -4,24 +4,26 @@ import math
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.from_scipy import GammaGamma
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.lomax import Lomax
 from slidegen.bayes.models.base import Model, tex
 from slidegen.support.algebra import Rule, rules
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, np
+from slidegen.support.lazy import Array, special
 
 
 class ExponentialModel(Model):
     name, conjugate_name, symbol = "exponential", "gamma-exponential", r"\lambda"
 
     observation, outcomes = "a waiting time (0 or more)", (0, math.inf)
-    log_density = Rule("log(x) - x * y")
+    log_density = Rule("m * log(x) - x * y + xlogy(m - 1, y) - lgamma(m)")
     mean, variance = Rule("1 / x"), Rule("1 / x^2")
 
     family = Gamma
     scaled_likelihood = rules(shape="n + 1", rate="sum")
     update = rules(shape="shape + n", rate="rate + sum")
+    flat, jeffreys = (1, 0), (0, 0)
 
     def completed(self, data: Data) -> Data:
         if data.n and not data.sum:
@@ -31,11 +33,12 @@ class ExponentialModel(Model):
     def log_likelihood_area(self, data: Data) -> float:
         return math.lgamma(data.n + 1) - (data.n + 1) * math.log(data.sum)
 
-    def predictive(self, posterior: Gamma, data: Data) -> Distribution:
-        return Lomax(posterior.shape, posterior.rate)
+    def predictive(self, posterior: Gamma, m: float, data: Data) -> Distribution:
+        shape, rate = posterior.shape, posterior.rate
+        return Lomax(shape, rate) if m == 1 else GammaGamma(m, shape, rate)
 
-    def tails(self, y: float, x: Array, data: Data) -> tuple[Array, Array]:
-        return -np.expm1(-y * x), np.exp(-y * x)
+    def tails(self, y: float, x: Array, m: float, data: Data) -> tuple[Array, Array]:
+        return special.gammainc(m, y * x), special.gammaincc(m, y * x)
 
     def kernel(self, data: Data, symbol: str) -> str:
         return rf"{symbol}^{{{data.n}}} e^{{-{tex(data.sum)}\,{symbol}}}"

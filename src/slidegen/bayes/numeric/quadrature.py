@@ -24,6 +24,10 @@ class NoArea(Problem):
     """The density is 0 on the whole of the range."""
 
 
+class Diverges(Problem):
+    """The area towards an end of the range is infinite."""
+
+
 @dataclass(frozen=True)
 class Stretch:
     """A change of variable from t, on the whole line, to x in the support. The sliders have it too."""
@@ -95,7 +99,7 @@ class Integral:
         self.tails = self.tails_of(log_density)
         for tail, end in zip(self.tails, (stretch.low, stretch.high), strict=True):
             if tail.log_area == math.inf:
-                raise Problem(
+                raise Diverges(
                     f"the formula has no finite area: it diverges towards {as_text(end)}", key="pdf"
                 )
         self.edges = self._refine(self._first_edges())

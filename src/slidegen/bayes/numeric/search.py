@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 
+from slidegen.support.lazy import Array, np
+
 
 def boundary(holds: Callable[[float], bool], low: float, high: float) -> float:
     """Where `holds`, true at `low` and false at `high`, changes; to the last bit."""
@@ -27,3 +29,22 @@ def summit(height: Callable[[float], float], low: float, high: float) -> float:
         else:
             low = high - step
     return (low + high) / 2
+
+
+def summits(
+    heights: Callable[[Array], Array], points: Array, tie: float, *, whole: bool = False
+) -> list[float]:
+    """Where a function is highest, or within a share `tie` of that. The points must show each peak."""
+    found = heights(points)
+    near = np.flatnonzero(found >= 0.9 * found.max())
+    candidates = []
+    for run in np.split(near, np.flatnonzero(np.diff(near) > 1) + 1):
+        ties = run[found[run] >= found[run].max() * (1 - (tie if whole else 0))]
+        low, high = points[max(ties[0] - 1, 0)], points[min(ties[-1] + 1, len(points) - 1)]
+        if whole:
+            candidates += np.arange(low, high + 1).tolist()
+        else:
+            inner = summit(lambda x: float(heights(np.array(x))), low, high)
+            candidates.append(float(max((low, high, inner), key=lambda x: float(heights(np.array(x))))))
+    tops = heights(np.array(candidates))
+    return sorted({x for x, top in zip(candidates, tops, strict=True) if top >= tops.max() * (1 - tie)})

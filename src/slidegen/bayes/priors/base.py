@@ -2,13 +2,18 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.models.base import Model
 from slidegen.support.diagnostics import Problem
 from slidegen.support.printing import as_text
+
+
+def improper_posterior(reason: str) -> Problem:
+    advice = "give a proper prior, or more data"
+    return Problem(f"the posterior is improper: {reason}, so it has no probabilities; {advice}", key="prior")
 
 
 @dataclass(frozen=True)
@@ -20,15 +25,16 @@ class Prior(ABC):
         low, high = model.family.support
         if self.distribution.support[0] < low or self.distribution.support[1] > high:
             message = f"the {model.name} model's parameter lies in [{as_text(low)}, {as_text(high)}]"
-            raise Problem(f"{message}, so the prior's support must too", key="support")
+            key = "values" if self.distribution.discrete else "support"
+            raise Problem(f"{message}, so the prior's {key} must too", key=key)
 
     @abstractmethod
-    def updated(self, model: Model, data: Data) -> Self:
+    def updated(self, model: Model, data: Data) -> "Prior":
         """For at least one observation."""
 
     @abstractmethod
-    def predictive(self, model: Model, data: Data) -> Distribution:
-        """One new observation. Of the data, only what is known beforehand counts."""
+    def predictive(self, model: Model, m: float, data: Data) -> Distribution:
+        """The sum of m new observations. Of the data, only what is known beforehand counts."""
 
     @abstractmethod
     def log_overlap(self, model: Model, data: Data) -> float:
@@ -41,6 +47,11 @@ class Prior(ABC):
     def neighbours(self) -> list[list[Distribution]]:
         """Rows of priors like this one, with this one in the middle; none if there is nothing to vary."""
         return []
+
+    @property
+    def movable(self) -> Distribution:
+        """The prior, with only those parameters that sliders can move."""
+        return self.distribution
 
     def for_browser(self) -> dict[str, Any]:
         """What the sliders need besides their own values."""

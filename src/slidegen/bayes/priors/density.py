@@ -3,23 +3,45 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from slidegen.bayes.distribution import Distribution, number
-from slidegen.bayes.numeric.formula import Formula
+from slidegen.bayes.numeric.formula import Formula, Logged
 from slidegen.bayes.numeric.quadrature import Integral, NoArea, Stretch
 from slidegen.bayes.numeric.search import boundary, summit
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, np
+from slidegen.support.lazy import Array, np, special
 from slidegen.support.memo import remembered
 from slidegen.support.printing import as_text
+
+
+@dataclass(frozen=True)
+class DensityOf:
+    """A named distribution, where a formula is expected."""
+
+    distribution: Distribution
+
+    @property
+    def text(self) -> str:
+        return str(self.distribution)
+
+    @property
+    def landmarks(self) -> list[float]:
+        return [self.distribution.point(share) for share in (0.001, 0.25, 0.5, 0.75, 0.999)]
+
+    def tex(self, symbol: str) -> str:
+        return self.distribution.tex.replace("(", rf"({symbol} \mid ", 1)
+
+    def __call__(self, x: Array) -> Logged:
+        log = self.distribution.log_density(x)
+        return Logged(np.exp(log), log)
 
 
 @dataclass(frozen=True)
 class FormulaDensity(Distribution):
     """Proportional to the formula times each of `likelihoods`, from `low` to `high`."""
 
-    formula: Formula
+    formula: Formula | DensityOf
     low: float
     high: float
     likelihoods: tuple[Distribution, ...] = ()
@@ -118,6 +140,19 @@ class FormulaDensity(Distribution):
         above, below = part(1), part(-1)
         return 0.0 if math.isclose(above, below, rel_tol=1e-10) and above < math.inf else above - below
 
+    @cached_property
+    def weighted(self) -> tuple[Array, Array]:
+        """Points and weights to average over."""
+        # Extra panels keep the sum right when what is averaged is much sharper than this density.
+        table = self.integral
+        with np.errstate(all="ignore"):
+            extra = table.t_of_share(special.ndtr(np.linspace(-7, 7, 600)))
+            edges = np.unique(np.append(table.edges, np.clip(extra, table.edges[0], table.edges[-1])))
+            t, log_areas = table.nodes(edges[:-1], edges[1:])
+            t = np.append(t, edges[[0, -1]])
+            weights = np.append(np.exp(log_areas - table.log_area), table.shares[[0, -1]])
+            return table.stretch.x(t[weights > 1e-40]), weights[weights > 1e-40]
+
     def mass(self, low: float, high: float) -> float:
         found = super().mass(low, high)
         # The table is right to a share of the whole, so a small part needs an integral of its own.
@@ -189,7 +224,7 @@ class FormulaDensity(Distribution):
         return np.where((np.abs(x) < 1e-12) & (self.low < 0 < self.high), np.round(x, 13), x)
 
 
-def _check_formula(formula: Formula, stretch: Stretch, t: Array) -> None:
+def _check_formula(formula: Formula | DensityOf, stretch: Stretch, t: Array) -> None:
     """Refuse a formula that is undefined or negative at two neighbouring points of the sorted `t`."""
     first, last = stretch.reach()
     x = stretch.x(t[(first <= t) & (t <= last)])

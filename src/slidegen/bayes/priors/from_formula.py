@@ -2,13 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.bernoulli import Bernoulli
+from slidegen.bayes.families.improper import Improper
 from slidegen.bayes.models.base import Model
-from slidegen.bayes.priors.base import Prior
-from slidegen.bayes.priors.density import FormulaDensity
+from slidegen.bayes.numeric.quadrature import Diverges
+from slidegen.bayes.priors.base import Prior, improper_posterior
+from slidegen.bayes.priors.density import DensityOf, FormulaDensity
 from slidegen.bayes.priors.mixture import Mixture
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import np
@@ -16,27 +20,44 @@ from slidegen.support.memo import remembered
 from slidegen.support.printing import as_tex
 
 
+@remembered
+def has_finite_area(density: FormulaDensity) -> bool:
+    """Integrating is also what checks a formula."""
+    try:
+        _ = density.log_area
+    except Diverges:
+        return False
+    return True
+
+
 @dataclass(frozen=True)
 class FromFormula(Prior):
-    distribution: FormulaDensity
+    """Its distribution may be a formula, an improper one, or any named density that is not conjugate."""
 
-    def check(self, model: Model) -> None:
-        super().check(model)
-        _ = self.distribution.log_area  # integrating is what checks a formula
+    @cached_property
+    def kernel(self) -> FormulaDensity:
+        prior = self.distribution
+        if isinstance(prior, FormulaDensity):
+            return prior
+        return FormulaDensity(
+            prior.formula if isinstance(prior, Improper) else DensityOf(prior), *prior.support
+        )
 
     def updated(self, model: Model, data: Data) -> "FromFormula":
-        return FromFormula(self.distribution.times(model.likelihood(data)))
+        if not has_finite_area(posterior := self.kernel.times(model.likelihood(data))):
+            raise improper_posterior("prior times likelihood has no finite area")
+        return FromFormula(posterior)
 
-    def predictive(self, model: Model, data: Data) -> Distribution:
-        if model.yes_or_no:  # a 0 or a 1 depends on the parameter's mean alone
-            return model.predictive(self.distribution, data)
-        return Mixture(model, self.distribution, Data(known=data.known))
+    def predictive(self, model: Model, m: float, data: Data) -> Distribution:
+        if model.yes_or_no and m == 1:  # a 0 or a 1 depends on the parameter's mean alone
+            return Bernoulli(self.distribution.mean)
+        return Mixture(model, self.kernel, m, Data(known=data.known))
 
     def log_overlap(self, model: Model, data: Data) -> float:
-        return self.updated(model, data).distribution.log_area - self.distribution.log_area
+        return self.updated(model, data).kernel.log_area - self.kernel.log_area
 
     def working(self, model: Model, data: Data, symbol: str, digits: int) -> list[str]:
-        prior, posterior = self.distribution, self.updated(model, data).distribution
+        prior, posterior = self.kernel, self.updated(model, data).distribution
         factor = f"f({symbol})" if prior.likelihoods else prior.formula.tex(symbol)
         mean = as_tex(posterior.reported("mean"), digits)
         return [
@@ -44,8 +65,12 @@ class FromFormula(Prior):
             rf"E({symbol} \mid y) &= {mean} \quad \text{{by numerical integration}}",
         ]
 
+    @property
+    def movable(self) -> Distribution:
+        return self.kernel
+
     def for_browser(self) -> dict[str, Any]:
-        prior = self.distribution
+        prior = self.kernel
         t, heights = _prior_table(prior)
         table: dict[str, Any] = {
             "support": [end if math.isfinite(end) else None for end in prior.support],

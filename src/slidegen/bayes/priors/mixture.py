@@ -1,38 +1,43 @@
-"""One new observation, when the posterior comes from a formula."""
+"""The sum of new observations, when the posterior has no conjugate form."""
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.finite import Listed
 from slidegen.bayes.models.base import Model
-from slidegen.bayes.numeric.search import summit
+from slidegen.bayes.numeric.search import summits
 from slidegen.bayes.priors.density import FormulaDensity
 from slidegen.support.algebra import Rule
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, np, special
+from slidegen.support.lazy import Array, interpolate, np, special
 from slidegen.support.memo import remembered
 from slidegen.support.printing import as_text
+
+_SHARPEST = 1e-4  # the least share of the variance that the noise may have, for the sum over points to hold
 
 
 @dataclass(frozen=True)
 class Mixture(Distribution):
-    """The model's distribution for one observation, averaged over the posterior."""
+    """The model's distribution for the sum of m observations, averaged over the posterior."""
 
     model: Model
-    posterior: FormulaDensity
+    posterior: FormulaDensity | Listed
+    m: float
     noise: Data  # no observations, only what is known about them
 
     family = "predictive"
 
     @property
-    def discrete(self) -> bool:  # type: ignore[override]
+    def discrete(self) -> bool:
         return self.model.counts
 
     @property
     def support(self) -> tuple[float, float]:
-        return self.model.outcomes
+        low, high = self.model.outcomes
+        return low * self.m, high * self.m
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -46,7 +51,7 @@ class Mixture(Distribution):
         return rf"\text{{{self}}}"
 
     def _given(self, rule: Rule, x: Array, y: float = math.nan) -> Array:
-        return rule(self.model.names(self.noise) | {"x": x, "y": y})
+        return rule(self.model.names(self.noise) | {"x": x, "y": y, "m": self.m})
 
     @property
     @remembered
@@ -55,56 +60,77 @@ class Mixture(Distribution):
         mean: float = centre + self.posterior.average(lambda x: self._given(self.model.mean, x) - centre)
         if math.isnan(mean):
             raise Problem("this distribution has no mean: both of its tails are too heavy")
-        return mean
+        return self.m * mean
 
     @property
     @remembered
     def var(self) -> float:
         if math.isinf(mean := self.mean):
             return math.inf
-        model = self.model
+        model, m = self.model, self.m
         return self.posterior.average(
-            lambda x: self._given(model.variance, x) + (self._given(model.mean, x) - mean) ** 2
+            lambda x: m * self._given(model.variance, x) + (m * self._given(model.mean, x) - mean) ** 2
         )
 
     @property
     @remembered
     def mode(self) -> float | str:
-        points = np.linspace(self.point(1e-4), self.point(0.99), 400)
-        points = np.unique(np.append(np.round(points) if self.discrete else points, self.support[0]))
-        heights = self.density(points)
-        best = int(np.argmax(heights))
-        low, high = points[max(best - 1, 0)], points[min(best + 1, len(points) - 1)]
-        if not self.discrete:
-            return float(low) if best == 0 else summit(self.pdf, max(low, points[1]), high)
-        outcomes = np.arange(low, high + 1)
-        masses = self.density(outcomes)
-        modes = outcomes[masses > masses.max() * (1 - 1e-9)].tolist()
-        return float(modes[0]) if len(modes) == 1 else " and ".join(map(as_text, modes))
+        points = np.linspace(self.point(1e-4), self.point(0.9999 if self.var < math.inf else 0.99), 400)
+        points = np.unique(np.round(points) if self.discrete else points)
+        if math.isfinite(self.support[0]):
+            points = np.unique(np.append(points, self.support[0]))
+        modes = summits(self.density, points, 1e-9, whole=self.discrete)
+        if len(modes) > 4:
+            return f"any value from {as_text(self.located(modes[0]))} to {as_text(self.located(modes[-1]))}"
+        return modes[0] if len(modes) == 1 else " and ".join(as_text(self.located(x)) for x in modes)
 
     @cached_property
-    def _weighted_parameters(self) -> tuple[Array, Array]:
-        # Extra panels keep the sum right when one observation is much sharper than the posterior.
-        table = self.posterior.integral
-        with np.errstate(all="ignore"):
-            extra = table.t_of_share(special.ndtr(np.linspace(-7, 7, 600)))
-            edges = np.unique(np.append(table.edges, np.clip(extra, table.edges[0], table.edges[-1])))
-            t, log_areas = table.nodes(edges[:-1], edges[1:])
-            t = np.append(t, edges[[0, -1]])
-            weights = np.append(np.exp(log_areas - table.log_area), table.shares[[0, -1]])
-            return table.stretch.x(t[weights > 1e-40]), weights[weights > 1e-40]
+    def _weighted(self) -> tuple[Array, Array]:
+        if self.m > 1 and not self.posterior.discrete:
+            low, middle, high = (self.posterior.point(share) for share in (0.25, 0.5, 0.75))
+            signal = self.m * (self._given(self.model.mean, high) - self._given(self.model.mean, low)) ** 2
+            if self._given(self.model.variance, middle) < _SHARPEST * signal:
+                raise Problem(
+                    "so many new observations cannot be predicted accurately without a conjugate prior"
+                )
+        return self.posterior.weighted
 
     def log_density(self, x: Array) -> Array:
-        parameters, weights = self._weighted_parameters
+        parameters, weights = self._weighted
 
         def log_height(y: float) -> float:
-            return float(np.log(weights @ np.exp(self._given(self.model.log_density, parameters, y))))
+            logs = self._given(self.model.log_density, parameters, y)
+            return float(np.log(weights @ np.exp(logs)))
 
         return np.vectorize(log_height, otypes=[float])(x)
 
+    def _tails(self, y: float, parameters: Array) -> tuple[Array, Array]:
+        if self.support[0] <= y < self.support[1] and y > -math.inf:
+            return self.model.tails(y, parameters, self.m, self.noise)
+        before = np.full(np.shape(parameters), float(y >= self.support[1]))
+        return before, 1 - before
+
+    def _averaged(self, y: float, side: int) -> float:
+        parameters, weights = self._weighted
+        return min(float(weights @ self._tails(y, parameters)[side]), 1.0)
+
     def below(self, x: Array) -> Array:
-        parameters, weights = self._weighted_parameters
-        return min(float(weights @ self.model.tails(x, parameters, self.noise)[0]), 1.0)
+        return self._averaged(x, 0)
+
+    def above(self, x: Array) -> Array:
+        return self._averaged(x, 1)
+
+    def inverse(self, p: Array) -> Array:
+        if self.discrete or np.size(p) < 30:
+            return super().inverse(p)
+        # A search for each of many quantiles is slow; a curve through a few hundred points is not.
+        ends = super().inverse(special.ndtr(np.linspace(-7.2, 7.2, 25)))
+        points = np.unique(np.linspace(ends[:-1], ends[1:], 17))
+        scores = [
+            special.ndtri(self.below(y)) if y < ends[12] else -special.ndtri(self.above(y)) for y in points
+        ]
+        distinct, first = np.unique(scores, return_index=True)
+        return interpolate.PchipInterpolator(distinct, points[first])(special.ndtri(p))
 
     def mass(self, low: float, high: float) -> float:
         found = super().mass(low, high)
@@ -115,9 +141,7 @@ class Mixture(Distribution):
             low, high = math.ceil(low) - 1, math.floor(high) if math.isfinite(high) else high
 
         def log_chance(parameter: Array) -> Array:
-            (before, after), (until, beyond) = (
-                self.model.tails(y, parameter, self.noise) for y in (low, high)
-            )
+            (before, after), (until, beyond) = (self._tails(y, parameter) for y in (low, high))
             return np.log(np.maximum(np.where(before < 0.5, until - before, after - beyond), 0))
 
         # A far tail comes from parameters that are themselves far out, where the sum above has few points.
@@ -125,4 +149,16 @@ class Mixture(Distribution):
 
     def can_fall(self, low: float, high: float) -> bool:
         low, high = max(low, self.support[0]), min(high, self.support[1])
-        return low < math.inf and math.ceil(low) <= high if self.discrete else low < high
+        if not self.discrete:
+            return low < high
+        if low == math.inf or high < math.ceil(low):
+            return False
+        if not self.posterior.discrete:
+            return True
+        # Under a discrete prior, such as 0 or 1 for a coin, some counts cannot happen.
+        ends = {math.ceil(low), math.floor(min(high, math.ceil(low) + 1e15))}
+        return any(
+            self.posterior.log_average(partial(self._given, self.model.log_density, y=y), -math.inf, math.inf)
+            > -math.inf
+            for y in ends
+        )

@@ -19,7 +19,7 @@ def axis_label(distribution: Distribution) -> str:
 def short_name(distribution: Distribution) -> str:
     # A likelihood is not a belief about the parameter, so its family name would mislead.
     if distribution.about.role == "likelihood":
-        return f"n = {distribution.about.n}"
+        return distribution.about.seen
     return str(distribution) if distribution.parameters else ""
 
 

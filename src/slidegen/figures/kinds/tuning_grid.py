@@ -7,7 +7,7 @@ from typing import Any
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families import PRIOR_FAMILIES
-from slidegen.bayes.scenario import Scenario, as_scenario
+from slidegen.bayes.one_unknown import OneUnknown, as_one_unknown
 from slidegen.figures.curves.highlights import highlighted
 from slidegen.figures.curves.names import axis_label, curve_of, describe
 from slidegen.figures.curves.subject import Overlay, figure_of
@@ -53,7 +53,7 @@ def _by_parameters(values: dict[str, Any], between: Range | None, digits: int) -
     )
 
 
-def _around(scenario: Scenario, between: Range | None, digits: int) -> Figure:
+def _around(scenario: OneUnknown, between: Range | None, digits: int) -> Figure:
     prior, between, rows = scenario.prior, between or scenario.between, scenario.belief.neighbours()
     if not rows:
         return highlighted(overlay([prior], digits, steps=False), digits, shade=between)
@@ -71,4 +71,4 @@ def tuning_grid(digits: int, scenario: Any = None, *, between: Any = None, **val
         return _by_parameters(values, ends, digits)
     if values:
         raise Problem(f"unknown option '{min(values)}'; give a scenario or parameters, not both")
-    return _around(as_scenario("tuning_grid", scenario), ends, digits)
+    return _around(as_one_unknown("tuning_grid", scenario), ends, digits)
