@@ -8,14 +8,17 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch, Polygon
+from matplotlib.patches import FancyArrowPatch, Polygon, Rectangle
 from matplotlib.transforms import Bbox, TransformedBbox
 
+from slidegen.figures.fitting import LEADING
 from slidegen.figures.marks import (
     Area,
     Arrows,
     Bars,
+    Boxes,
     Contours,
     Intervals,
     Line,
@@ -23,16 +26,47 @@ from slidegen.figures.marks import (
     Numbers,
     Panel,
     Points,
+    Remarks,
     Text,
 )
 
 Look = dict[str, Any]
+_DISTINCT = 12  # series that can be told apart, however few the theme lists
+_SPARE_DASHES: tuple[list[float], ...] = (
+    [],
+    [14, 9],
+    [1, 7],
+    [22, 7, 1, 7],
+    [6, 7],
+    [10, 6, 1, 6, 1, 6],
+    [30, 9],
+    [1, 6, 1, 15],
+    [8, 6, 8, 17],
+    [24, 7, 7, 7],
+    [5, 17],
+    [1, 6, 1, 6, 1, 17],
+)
+
+
+def _series_look(number: int, style: dict[str, Any]) -> Look:
+    """Past the end of the theme's list, its colours come again: paler, and with other dashes."""
+    series = style["series"] or [{}]
+    lap, place = divmod(number, len(series))
+    look: Look = style["roles"]["other"] | series[place] | {"fill": 0}
+    if not lap:
+        return look
+    # Patterns that start with about the same length of dash would pass for each other.
+    own = look["dashes"]
+    spare = [dashes for dashes in _SPARE_DASHES if len(dashes) != len(own) or math.dist(dashes, own) > 4]
+    paling = 0.45 * min(lap / max(math.ceil(_DISTINCT / len(series)) - 1, 1), 1)
+    red, green, blue = (part + (1 - part) * paling for part in to_rgb(look["colour"]))
+    return look | {"colour": to_hex((red, green, blue)), "dashes": spare[(lap - 1) % len(spare)]}
 
 
 def look_of(mark: Mark, style: dict[str, Any]) -> Look:
     plain: Look = style["roles"]["other"]
     if isinstance(mark.role, int):
-        look: Look = plain | style["series"][mark.role % len(style["series"])] | {"fill": 0}
+        look = _series_look(mark.role, style)
     elif mark.role == "guide":
         look = plain | {"colour": style["ink"], "width": 1.5, "dashes": [4, 4]}
     else:
@@ -52,6 +86,25 @@ def stroke(x: Numbers, y: Numbers, look: Look, thinning: float = 1) -> Line2D:
 
 def _opacity(mark: Mark, usual: float) -> float:
     return usual if mark.opacity is None else mark.opacity
+
+
+def key(mark: Mark, x: tuple[float, float], y: float, style: dict[str, Any]) -> Line2D:
+    """What stands for the mark in a legend."""
+    look = look_of(mark, style)
+    if not isinstance(mark, Bars | Points):
+        return stroke(x, [y, y], look)
+    shape, size, opacity = (
+        ("s", 20, _opacity(mark, 0.85)) if isinstance(mark, Bars) else ("o", 12, mark.opacity)
+    )
+    middle = x[0] + 0.65 * (x[1] - x[0])
+    return Line2D([middle], [y], color=look["colour"], alpha=opacity, marker=shape, ms=size, mew=0, ls="")
+
+
+def stacked(text: str, size: float) -> Iterator[tuple[str, float]]:
+    """Each line, and how far its baseline is above the text's middle. So the browser aligns each one."""
+    lines = text.split("\n")
+    for row, line in enumerate(lines):
+        yield line, (((len(lines) - 1) / 2 - row) * LEADING - 0.33) * size
 
 
 class PanelArtist:
@@ -89,8 +142,20 @@ class PanelArtist:
             PolyCollection(boxes, facecolors=look["colour"], alpha=_opacity(mark, 0.85), linewidths=0)
         )
 
+    def boxes(self, mark: Boxes, look: Look) -> Iterator[Artist]:
+        is_plain = mark.role == "guide"
+        for x, y in zip(mark.x, mark.y, strict=True):
+            box = Rectangle((x - mark.width / 2, y - mark.height / 2), mark.width, mark.height, clip_on=False)
+            box.set(
+                facecolor=(look["colour"], _opacity(mark, 0 if is_plain else 0.13)),
+                edgecolor=self.style["axis"] if is_plain else look["colour"],
+                linewidth=1.3 if is_plain else 3,
+                zorder=2.5,
+            )
+            yield self.axes.add_artist(box)
+
     def points(self, mark: Points, look: Look) -> Iterator[Artist]:
-        size = 11 if len(mark.x) <= 60 else 6
+        size = mark.size or (11 if len(mark.x) <= 60 else 6)
         dots = Line2D(
             mark.x,
             mark.y,
@@ -100,6 +165,8 @@ class PanelArtist:
             marker="o",
             markersize=size,
         )
+        if mark.hollow:
+            dots.set(markerfacecolor="white", markeredgewidth=2.5)
         self.axes.add_line(dots).set_clip_on(len(mark.x) > 60)  # a few on an edge show whole
         yield dots
 
@@ -132,7 +199,10 @@ class PanelArtist:
         line = 1.25 * self.font / self.axes.bbox.height * (top - bottom)
         for y, x, words in sorted(zip(mark.y, mark.x, mark.texts, strict=True), key=lambda item: item[0]):
             if mark.centred:
-                yield self.axes.text(x, y, words, ha="center", va="center")
+                size = mark.size or self.font
+                for part, rise in stacked(words, size):
+                    up = rise / self.axes.bbox.height * (top - bottom)
+                    yield self.axes.text(x, y + up, part, ha="center", fontsize=size)
             elif words:
                 # Of two that are close, the left one is written on its left if there is room.
                 has_neighbour = any(0 < other - x < (high - low) / 4 for other in mark.x)
@@ -164,10 +234,11 @@ class PanelArtist:
 
     def draw(self) -> Iterator[tuple[Artist, int]]:
         """Each artist, with the click at which it appears."""
-        for mark in sorted(self.panel.marks, key=self.layer):
+        inside = (mark for mark in self.panel.marks if not isinstance(mark, Remarks))
+        for mark in sorted(inside, key=self.layer):
             for artist in (
                 getattr(self, type(mark).__name__.lower())(mark, look_of(mark, self.style)) if mark.x else ()
             ):
                 yield artist, mark.step
         for artist in self.note():
-            yield artist, max(mark.step for mark in self.panel.marks)
+            yield artist, max((mark.step for mark in self.panel.marks), default=0)

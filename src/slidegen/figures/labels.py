@@ -42,6 +42,17 @@ def without_tex(text: str) -> str:
     return INLINE_MATH.sub(letters, text).replace(r"\$", "$")
 
 
+def given_labels(ticks: list[float]) -> list[str]:
+    """For ticks at any numbers: in full if all are short, else with just enough digits to differ."""
+    if all(float(f"{tick:.4g}") == float(f"{tick:.12g}") for tick in ticks):
+        return tick_labels(ticks)
+    for digits in range(3, 14):
+        labels = [as_text(tick, digits).replace("-", "−") for tick in ticks]
+        if len(set(labels)) == len(labels):
+            break
+    return labels
+
+
 def tick_labels(ticks: list[float]) -> list[str]:
     largest = max(map(abs, ticks), default=0)
     # Ticks are round numbers, so this many digits show each in full.

@@ -4,8 +4,9 @@ Margins are worked out here, because matplotlib's automatic layouts add more tha
 """
 
 import math
-from itertools import count
-from typing import Any
+from collections.abc import Callable
+from itertools import count, pairwise, starmap
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -13,22 +14,64 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Bbox
 
-from slidegen.figures.artists import PanelArtist, look_of, stroke
-from slidegen.figures.labels import tick_labels
-from slidegen.figures.marks import Axis, Chart, Mark
+from slidegen.figures.artists import PanelArtist, key, stacked
+from slidegen.figures.fitting import LEADING, SMALLEST, Fitted, fitted, text_width
+from slidegen.figures.labels import given_labels, tick_labels
+from slidegen.figures.marks import Axis, Chart, Mark, Panel, Remarks
 
-_LETTER = 0.56  # the width of an average character, as a share of the font size
+_SLANT = 40  # degrees, for names that cannot stand side by side
 Ticks = dict[float, str]
 
 
-def _text_width(text: str, size: float) -> float:
-    return max(map(len, text.split("\n"))) * _LETTER * size
+class _Names(NamedTuple):
+    """Those of an axis, as they will be written."""
+
+    places: list[int]
+    words: Fitted
+    slanted: bool = False
+
+    @property
+    def depth(self) -> float:
+        if not self.slanted:
+            return self.words.height
+        return 0.9 * self.words.width * math.sin(math.radians(_SLANT)) + self.words.size
+
+
+def _named_places(axis: Axis) -> list[int]:
+    return [place for place in range(len(axis.names)) if axis.low <= place <= axis.high]
+
+
+def _remarks(panel: Panel) -> list[Remarks]:
+    return [mark for mark in panel.marks if isinstance(mark, Remarks)]
+
+
+def _thinned(axis: Axis, length: float, room: Callable[[str], float]) -> Ticks:
+    """Those of the axis' own ticks that stay clear of each other; every second or third, if that will do."""
+    places = sorted({place for place in axis.ticks if axis.low <= place <= axis.high})
+    ticks = list(zip(places, given_labels(places), strict=True))
+
+    def is_clear(left: tuple[float, str], right: tuple[float, str]) -> bool:
+        return (right[0] - left[0]) / (axis.high - axis.low) * length >= (room(left[1]) + room(right[1])) / 2
+
+    steps = [right - left for left, right in pairwise(places)]
+    if steps and max(steps) < 1.01 * min(steps):
+        strides = (lead * 10**power for power in count() for lead in (1, 2, 5))
+        stride = next(found for found in strides if all(starmap(is_clear, pairwise(ticks[::found]))))
+        # Of the ways to take one in so many, that with the roundest numbers.
+        ways = [ticks[start::stride] for start in range(min(stride, len(ticks)))]
+        ticks = min(ways, key=lambda way: sum(len(label.rstrip("0")) for _, label in way) / len(way))
+    kept: list[tuple[float, str]] = []
+    for tick in ticks:
+        if not kept or is_clear(kept[-1], tick):
+            kept.append(tick)
+    return dict(kept)
 
 
 def _ticks(axis: Axis, most: float) -> Ticks:
     if axis.names or not axis.shown:
-        return dict(enumerate(axis.names))
+        return dict.fromkeys(_named_places(axis), "")  # names are fitted and written apart
     locator = MaxNLocator(max(int(most), 2), steps=[1, 2, 5, 10], integer=axis.whole)
     slack = (axis.high - axis.low) * 1e-9
     places = [
@@ -43,8 +86,9 @@ class Layout:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
         self.width, self.height = chart.size
-        self.rows = math.ceil(len(chart.panels) / chart.columns)
-        crowding = min(self.width / chart.columns / 420, self.height / self.rows / 200)
+        self.columns = min(chart.columns, len(chart.panels))
+        self.rows = math.ceil(len(chart.panels) / self.columns)
+        crowding = min(self.width / self.columns / 420, self.height / self.rows / 200)
         self.scale = min(max(crowding, 0.62 if len(chart.panels) > 12 else 0.8), 1)
         self.font = chart.style["font_size"] * self.scale
         self.figure = Figure(figsize=(self.width / 72, self.height / 72), dpi=72)
@@ -58,45 +102,133 @@ class Layout:
     def write(self, x: float, y: float, text: str, *, room: float, size: float = 0, **how: Any) -> Artist:
         """Text at a point of the figure, made smaller if it would pass `room`."""
         size = size or self.font
-        size *= min(1, room / max(_text_width(text, size), 1)) if "$" not in text else 1
+        size *= min(1, room / max(text_width(text, size), 1)) if "$" not in text else 1
         return self.figure.text(x / self.width, y / self.height, text, fontsize=size, **how)
 
-    def legend(self, top: float) -> float:
-        """Draws it under `top`, in rows, and returns the height it took."""
+    def entry(self, mark: Mark, x: float, y: float, handle: float, size: float, label: str) -> None:
+        ends = x / self.width, (x + handle - 10) / self.width
+        self.figure.add_artist(self.at_step(key(mark, ends, y / self.height, self.chart.style), mark.step))
+        text = self.write(x + handle, y, label, room=1.1 * (self.width - x), size=size, va="center")
+        self.at_step(text, mark.step)
+
+    def legend(self, top: float) -> tuple[float, float]:
+        """Draws it under `top`, and returns the height that it took there and the width at the right."""
         named = {mark.label: mark for panel in self.chart.panels for mark in panel.marks if mark.label}
         size, handle = self.font * 0.95, 66 if self.width > 700 and len(named) < 5 else 36
         rows: list[list[tuple[Mark, float]]] = [[]]
         for mark in named.values():
-            width = handle + _text_width(mark.label, size) * 0.92 + 1.3 * size
+            width = handle + text_width(mark.label, size) * 0.92 + 1.3 * size
             if rows[-1] and sum(taken for _, taken in rows[-1]) + width > self.width + size:
                 rows.append([])
             rows[-1].append((mark, width))
+        if len(named) > 9 or (len(named) > 4 and len(rows) > 2):
+            return self.long_legend(list(named.values()), top)
         line_height = 1.2 * size * max((label.count("\n") + 1 for label in named), default=0)
         for number, row in enumerate(rows):
             x = max((self.width - sum(width for _, width in row)) / 2 + 0.6 * size, 4)
-            y = top - (number + 0.5) * (line_height + 3)
             for mark, width in row:
-                ends = [x / self.width, (x + handle - 10) / self.width]
-                key = stroke(ends, [y / self.height] * 2, look_of(mark, self.chart.style))
-                self.figure.add_artist(self.at_step(key, mark.step))
-                text = self.write(x + handle, y, mark.label, room=self.width - x, size=size, va="center")
-                self.at_step(text, mark.step)
+                self.entry(mark, x, top - (number + 0.5) * (line_height + 3), handle, size, mark.label)
                 x += width
-        return len(rows) * (line_height + 3) + 8 if named else 0
+        return len(rows) * (line_height + 3) + 8 if named else 0, 0
+
+    def long_legend(self, marks: list[Mark], top: float) -> tuple[float, float]:
+        """In columns: beside a wide figure, and over a narrow one."""
+        labels, is_beside = [mark.label for mark in marks], self.width > 700
+        handle = 66 if is_beside else 52
+        room, depth = (0.42 * self.width, top - self.font) if is_beside else (self.width, 0.36 * self.height)
+
+        def in_columns(columns: int) -> Fitted:
+            line = depth / math.ceil(len(marks) / columns) - 3
+            # Most of a legend is digits and commas, which are narrow.
+            return fitted(labels, (room / columns - handle - 6) / 0.85, line, self.font * 0.9)
+
+        ways = {columns: in_columns(columns) for columns in range(1, 5)}
+        columns = max(
+            ways, key=lambda found: (ways[found].is_whole and ways[found].size >= 13, ways[found].size)
+        )
+        words, rows = ways[columns], math.ceil(len(marks) / columns)
+        across, down = handle + 0.85 * words.width + 6, words.height + (6 if is_beside else 3)
+        down = min(down, depth / rows)
+        left = self.width - columns * across if is_beside else (self.width - columns * across) / 2 + 3
+        for index, (mark, label) in enumerate(zip(marks, words.texts, strict=True)):
+            column, row = divmod(index, rows)
+            self.entry(mark, left + column * across, top - (row + 0.5) * down, handle, words.size, label)
+        return (0, columns * across) if is_beside else (rows * down + 8, 0)
 
     def widest(self, ticks: Ticks) -> float:
-        return max((_text_width(label, self.font) for label in ticks.values()), default=0)
+        return max((text_width(label, self.font) for label in ticks.values()), default=0)
 
     def ticks_along(self, axis: Axis, width: float, gap: float) -> Ticks:
-        longest = self.widest(_ticks(axis, 8))
-        ticks = _ticks(axis, min(width / (longest + 1.4 * self.font), 12 if axis.whole else 9))
+        if axis.ticks and axis.shown and not axis.names:
+            ticks = _thinned(axis, width, lambda label: text_width(label, self.font) + 0.5 * self.font)
+            longest = self.widest(ticks)
+        else:
+            longest = self.widest(_ticks(axis, 8))
+            ticks = _ticks(axis, min(width / (longest + 1.4 * self.font), 12 if axis.whole else 9))
         # A long label at the very end of the axis would run off the figure.
         room = (axis.high - axis.low) * max(longest / 2 - gap, 0) / width
-        return {
-            place: label
-            for place, label in ticks.items()
-            if not room or axis.names or place <= axis.high - room
-        }
+        return {place: label for place, label in ticks.items() if not room or place <= axis.high - room}
+
+    def ticks_beside(self, axis: Axis, height: float) -> Ticks:
+        if axis.ticks and axis.shown and not axis.names:
+            return _thinned(axis, height, lambda _: 1.3 * self.font)
+        return _ticks(axis, min(height / (2.2 * self.font), 5))
+
+    def names_along(self, axis: Axis, width: float) -> _Names:
+        """Upright if they fit so, else slanted, and of very many only some."""
+        places, slot = _named_places(axis), width / (axis.high - axis.low)
+        upright = fitted([axis.names[at] for at in places], slot - 4, 2.7 * self.font, self.font)
+        if upright.is_whole:
+            return _Names(places, upright)
+        apart = slot * math.sin(math.radians(_SLANT))
+        stride = math.ceil(SMALLEST / apart)
+        size = min(apart * stride, 0.8 * self.font)
+        # The first must not run off the left of the figure.
+        longest = min(0.4 * self.height / self.rows, (3.5 * self.font + slot / 2) / 0.66)
+        names = [axis.names[at] for at in places[::stride]]
+        return _Names(places[::stride], fitted(names, longest, LEADING * size, size), slanted=True)
+
+    def column(self, texts: list[str], axis: Axis, width: float, height: float) -> Fitted:
+        """Names or remarks, one for each row of a panel."""
+        return fitted(texts, width, min(height / (axis.high - axis.low), 2.4 * self.font), self.font)
+
+    def label(self, x: float, y: float, text: str, size: float, **how: Any) -> Artist:
+        """Text of the newest panel, which a screen reader then finds with it."""
+        where = x / self.width, y / self.height
+        return self.figure.axes[-1].text(
+            *where, text, fontsize=size, transform=self.figure.transFigure, **how
+        )
+
+    def lines(self, x: float, y: float, text: str, size: float, side: str, step: int = 0) -> None:
+        for line, rise in stacked(text, size):
+            self.at_step(self.label(x, y + rise, line, size, ha=side), step)
+
+    def write_along(self, names: _Names, box: Bbox, axis: Axis) -> None:
+        size = names.words.size
+        for place, name in zip(names.places, names.words.texts, strict=True):
+            x = box.x0 + (place - axis.low) / (axis.high - axis.low) * box.width
+            if names.slanted:
+                turned = {"rotation": _SLANT, "rotation_mode": "anchor", "ha": "right"}
+                self.label(x + size / 3, box.y0 - 8 - size / 2, name, size, **turned)
+            else:
+                self.lines(x, box.y0 - 8 - Fitted([name], size).height / 2, name, size, "center")
+
+    def write_beside(
+        self, panel: Panel, box: Bbox, names: dict[str, str], size: float, *, right: bool
+    ) -> None:
+        """`names` has each text as it was fitted."""
+        if right:
+            rows = [
+                (y, text, mark.step)
+                for mark in _remarks(panel)
+                for y, text in zip(mark.y, mark.texts, strict=True)
+            ]
+        else:
+            rows = [(place, panel.y.names[place], 0) for place in _named_places(panel.y)]
+        for place, text, step in rows:
+            y = box.y0 + (place - panel.y.low) / (panel.y.high - panel.y.low) * box.height
+            x, side = (box.x1 + 12, "left") if right else (box.x0 - 8, "right")
+            self.lines(x, y, names[text], size, side, step)
 
     def backdrop(self, axes: Axes, x: Axis, rules: Ticks, heading: float) -> None:
         grid = self.chart.style["grid"]
@@ -110,25 +242,38 @@ class Layout:
         axes.add_artist(PolyCollection(lines, closed=False, edgecolors=grid, zorder=0))
 
     def draw(self) -> Figure:
-        chart, font, panels, columns = self.chart, self.font, self.chart.panels, self.chart.columns
+        chart, font, panels, columns = self.chart, self.font, self.chart.panels, self.columns
         top = self.height - 4.0
         if chart.title:
             self.write(
                 self.width / 2, top, chart.title, room=self.width, size=font * 1.1, ha="center", va="top"
             )
             top -= 1.5 * font
-        top -= self.legend(top)
+        over, aside = self.legend(top)
+        top, right = top - over, self.width - aside
         shares_x = all(panel.x == below.x for panel, below in zip(panels, panels[columns:], strict=False))
         shares_y = all(panel.y == panels[index - index % columns].y for index, panel in enumerate(panels))
         heading = 1.15 * font if any(panel.title for panel in panels) else 0.3 * font
-        bottom = 2.9 * font
+        # The panels' width is not known until their height is, so names along them go by the least it can be.
+        least = max((right - 5.5 * font) / columns - 1.5 * font, 20)
+        under = {panel.x: self.names_along(panel.x, least) for panel in panels if panel.x.names}
+        deeper = max([0, *(names.depth - LEADING * font for names in under.values())])
+        is_bare = not any(panel.x.shown or panel.y.shown for panel in panels)  # a diagram
+        bottom = (1.4 * font if chart.xlabel else 4) if is_bare else 2.9 * font + deeper
         step_y = max((top - bottom) / self.rows, heading + 10)
-        height = max(step_y - heading - (0 if self.rows == 1 else 0.55 * font if shares_x else 1.8 * font), 5)
-        yticks = {axis: _ticks(axis, min(height / (2.2 * font), 5)) for axis in {panel.y for panel in panels}}
-        labels = max(map(self.widest, yticks.values()))
-        left, gap = 1.9 * font + labels, 1.5 * font
+        parting = 0 if self.rows == 1 else 0.55 * font if shares_x else 1.8 * font + deeper
+        height = max(step_y - heading - parting, 5)
+        yticks = {axis: self.ticks_beside(axis, height) for axis in {panel.y for panel in panels}}
+        tallest = max((panel.y for panel in panels), key=lambda axis: len(axis.names))
+        names = [name for panel in panels for name in panel.y.names]
+        remarks = [text for panel in panels for mark in _remarks(panel) for text in mark.texts]
+        before = self.column(names, tallest, 0.32 * right / columns, height)
+        after = self.column(remarks, tallest, 0.46 * right / columns, height)
+        labels = max(before.width * 0.92, *map(self.widest, yticks.values()))
+        left = labels + (1.9 * font if chart.ylabel else 4 if is_bare else 0.8 * font)
+        gap = 4 if is_bare else max(1.5 * font, 0.8 * after.width + 14)
         between = 0 if shares_y else labels  # room for each panel's own ticks
-        step_x = max((self.width - left + between) / columns, gap + between + 10)
+        step_x = max((right - left + between) / columns, gap + between + 10)
         width = step_x - gap - between
         xticks = {axis: self.ticks_along(axis, width, gap) for axis in {panel.x for panel in panels}}
         for index, panel in enumerate(panels):
@@ -138,6 +283,16 @@ class Layout:
             axes = self.figure.add_axes(box, xlim=panel.x[:2], ylim=panel.y[:2])
             along = {} if shares_x and index + columns < len(panels) else xticks[panel.x]
             beside = {} if shares_y and column else yticks[panel.y]
+            if along and panel.x.names:
+                along = dict.fromkeys(under[panel.x].places, "")
+                self.write_along(under[panel.x], axes.bbox, panel.x)
+            if beside:
+                self.write_beside(
+                    panel, axes.bbox, dict(zip(names, before.texts, strict=True)), before.size, right=False
+                )
+            self.write_beside(
+                panel, axes.bbox, dict(zip(remarks, after.texts, strict=True)), after.size, right=True
+            )
             axes.set_xticks(list(along), list(along.values()))
             axes.set_yticks(list(beside), list(beside.values()))
             self.backdrop(axes, panel.x, yticks[panel.y], heading)
@@ -147,8 +302,6 @@ class Layout:
                 self.write(
                     x + width / 2, y + height + 0.15 * font, panel.title, room=step_x * 1.1, ha="center"
                 )
-        self.write(
-            (left + self.width - gap) / 2, 0.35 * font, chart.xlabel, room=self.width - left, ha="center"
-        )
+        self.write((left + right - gap) / 2, 0.35 * font, chart.xlabel, room=self.width - left, ha="center")
         self.write(2, (bottom + top - heading) / 2, chart.ylabel, room=self.height, rotation=90, va="center")
         return self.figure

@@ -22,8 +22,10 @@ class Line(Mark):
     pass
 
 
+@dataclass(frozen=True)
 class Points(Mark):
-    pass
+    size: float = 0  # in pixels, in place of one that suits their number
+    hollow: bool = False
 
 
 class Arrows(Mark):
@@ -38,6 +40,14 @@ class Area(Mark):
 @dataclass(frozen=True)
 class Bars(Mark):
     width: float
+
+
+@dataclass(frozen=True)
+class Boxes(Mark):
+    """An outline around each point."""
+
+    width: float
+    height: float
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,14 @@ class Contours(Mark):
 class Text(Mark):
     texts: Sequence[str]
     centred: bool = False  # on its point; otherwise beside it, clear of other texts
+    size: float = 0  # of centred text, in pixels, in place of the figure's
+
+
+@dataclass(frozen=True)
+class Remarks(Mark):
+    """Text in a column to the right of the panel, level with each point."""
+
+    texts: Sequence[str]
 
 
 class Axis(NamedTuple):
@@ -66,6 +84,7 @@ class Axis(NamedTuple):
     whole: bool = False  # ticks at whole numbers only
     names: tuple[str, ...] = ()  # in place of numbers, at 0, 1, 2 and so on
     shown: bool = True
+    ticks: tuple[float, ...] = ()  # at these numbers in place of round ones, thinned if they are crowded
 
 
 class Panel(NamedTuple):
