@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -72,12 +73,22 @@ def whole_modes(peak: float, last: float = math.inf) -> float | str:
     )
 
 
+def _arithmetic(function: str, *, reflected: bool = False) -> Callable[..., "Distribution"]:
+    def apply(*operands: Any) -> "Distribution":
+        from slidegen.bayes.arithmetic import combined  # which is built on this module
+
+        return combined(function, *(reversed(operands) if reflected else operands))
+
+    return apply
+
+
 @dataclass(frozen=True)
 class Distribution(ABC):
     about: About = field(default=About(), kw_only=True, compare=False, repr=False)
 
     family: ClassVar[str]
     proper: ClassVar[bool] = True
+    listed: ClassVar[bool] = False  # discrete, but not on every whole number of a range
     finest: ClassVar[float] = 0  # a probability below this is past what its method can tell
     roughness: ClassVar[float] = 1e-9  # densities whose ratio is this near to 1 count as equal
 
@@ -94,6 +105,20 @@ class Distribution(ABC):
 
     else:
         discrete = False
+
+    __add__, __radd__ = _arithmetic("+"), _arithmetic("+", reflected=True)
+    __sub__, __rsub__ = _arithmetic("-"), _arithmetic("-", reflected=True)
+    __mul__, __rmul__ = _arithmetic("*"), _arithmetic("*", reflected=True)
+    __truediv__, __rtruediv__ = _arithmetic("/"), _arithmetic("/", reflected=True)
+    __pow__, __rpow__ = _arithmetic("^"), _arithmetic("^", reflected=True)
+    __neg__, __abs__ = _arithmetic("-"), _arithmetic("abs")
+
+    def __lt__(self, other: Any) -> bool:
+        raise Problem(
+            "a distribution is not above or below anything; for P(a > b), write (a - b).prob(0, inf)"
+        )
+
+    __le__ = __gt__ = __ge__ = __lt__
 
     @cached_property  # not a property, so that a family can have it as a field
     def sd(self) -> float:
@@ -273,10 +298,10 @@ class Distribution(ABC):
 
     def hdi(self, level: float = 0.95) -> Interval:
         """The interval of highest density."""
-        return self._between(*self._densest(probability("level", level)))
+        return self._between(*self.densest(probability("level", level)))
 
     @remembered
-    def _densest(self, level: float) -> tuple[float, float]:
+    def densest(self, level: float) -> tuple[float, float]:
         if self.discrete:
             return self._likeliest(level)
         spare = 1 - level

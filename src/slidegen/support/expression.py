@@ -72,13 +72,13 @@ _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
 _LONGEST_CHAIN = 200  # a + b + ... nests to the left, and whatever walks the tree recurses that deep
 
 
-def _call(function: str, *operands: Expression) -> Call:
+def call(function: str, *operands: Expression) -> Call:
     return Call(function, tuple(("", operand) for operand in operands))
 
 
-def chained_comparison(call: Call) -> Call | None:
+def chained_comparison(node: Call) -> Call | None:
     """In a < b < c, the a < b. Mathematics reads the whole as a range, and R refuses it."""
-    first = call.operands[0] if call.function in _COMPARISONS else None
+    first = node.operands[0] if node.function in _COMPARISONS else None
     return first if isinstance(first, Call) and first.function in _COMPARISONS else None
 
 
@@ -125,9 +125,9 @@ class _Parser:
             self.take()
             right = self.expression(_BINDING[operator] + (operator not in _RIGHT_TO_LEFT))
             if operator == "->":
-                left = _call("<-", right, left)
+                left = call("<-", right, left)
             else:
-                left = _call("<-" if operator == "=" else operator, left, right)
+                left = call("<-" if operator == "=" else operator, left, right)
         self.depth -= 1
         if not self.depth:
             self.chain = chain
@@ -145,13 +145,13 @@ class _Parser:
         if kind == "name" and text not in _KEYWORDS:
             return Call(text, self.arguments()) if self.peek().text == "(" else Name(text)
         if text in ("-", "+"):
-            return _call(text, self.expression(_SIGN_BINDING))
+            return call(text, self.expression(_SIGN_BINDING))
         if text == "(":
             self.open_brackets += 1
             inner = self.expression()
             self.expect(")")
             self.open_brackets -= 1
-            return _call("(", inner)
+            return call("(", inner)
         raise Unreadable(f"'{text}'", line)
 
     def arguments(self) -> tuple[tuple[str, Expression], ...]:

@@ -72,6 +72,16 @@ def remembering(known: dict[str, Any]) -> Iterator[dict[str, Any]]:
         _memory.reset(token)
 
 
+@contextmanager
+def forgetting() -> Iterator[None]:
+    """The thousands of steps inside a search are not worth keeping."""
+    token = _memory.set(None)
+    try:
+        yield
+    finally:
+        _memory.reset(token)
+
+
 def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """For a pure function whose arguments `key_of` takes, and whose result survives JSON."""
 
@@ -82,11 +92,8 @@ def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Res
             return function(*args, **kwargs)
         key = key_of(function.__module__, function.__qualname__, args, kwargs)
         if key not in memory.known:
-            token = _memory.set(None)  # the thousands of steps inside a search are not worth keeping
-            try:
+            with forgetting():
                 memory.known[key] = function(*args, **kwargs)
-            finally:
-                _memory.reset(token)
         result: Result = memory.known[key]
         memory.used[key] = result
         return result

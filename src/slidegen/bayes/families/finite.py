@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NoReturn, Self
 
 from slidegen.bayes.distribution import Distribution, Interval
@@ -146,6 +147,7 @@ class Listed(Finite):
     as_typed: bool = False  # the masses are the author's own numbers
 
     family = "discrete"
+    listed = True
 
     @classmethod
     def of(cls, values: Sequence[float], weights: Sequence[float]) -> Self:
@@ -168,6 +170,12 @@ class Listed(Finite):
     @property
     def parameters(self) -> dict[str, float]:
         return {}
+
+    @property
+    def spacing(self) -> float:
+        """Of evenly spaced values; 0 for others."""
+        gaps = [after - before for before, after in pairwise(self.points)]
+        return min(gaps) if gaps and max(gaps) < 1.0001 * min(gaps) else 0
 
     @property
     def values(self) -> list[Any]:

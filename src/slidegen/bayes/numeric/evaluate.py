@@ -1,0 +1,53 @@
+"""Arithmetic on arrays, for an expression that has been checked."""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from slidegen.support.expression import Call, Constant, Expression
+from slidegen.support.lazy import Array, np, special
+
+# (name, number of arguments) -> what it does
+OPERATIONS: dict[tuple[str, int], Callable[..., Array]] = {
+    ("(", 1): lambda a: a,
+    ("+", 1): lambda a: a,
+    ("-", 1): operator.neg,
+    ("+", 2): operator.add,
+    ("-", 2): operator.sub,
+    ("*", 2): operator.mul,
+    ("/", 2): lambda a, b: np.divide(a, b),
+    ("^", 2): lambda a, b: np.float_power(a, b),
+    ("exp", 1): lambda a: np.exp(a),
+    ("log", 1): lambda a: np.log(a),
+    ("sqrt", 1): lambda a: np.sqrt(a),
+    ("abs", 1): abs,
+    ("logit", 1): lambda a: special.logit(a),
+    ("inv_logit", 1): lambda a: special.expit(a),
+    ("min", 2): lambda a, b: np.minimum(a, b),
+    ("max", 2): lambda a, b: np.maximum(a, b),
+}
+
+
+def parts(node: Expression) -> Iterator[Expression]:
+    yield node
+    if isinstance(node, Call):
+        for operand in node.operands:
+            yield from parts(operand)
+
+
+def evaluate(node: Expression, names: Mapping[str, Any]) -> Array:
+    if isinstance(node, Call):
+        return OPERATIONS[node.function, len(node.arguments)](
+            *(evaluate(item, names) for item in node.operands)
+        )
+    return node.value if isinstance(node, Constant) else names[node.name]
+
+
+def divisors(node: Expression) -> Iterator[Expression]:
+    for part in parts(node):
+        if isinstance(part, Call) and part.function == "/":
+            yield part.operands[1]
+        elif isinstance(part, Call) and part.function == "^":
+            base, power = part.operands
+            if isinstance(power, Constant) and float(power.value) < 0:
+                yield base
