@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from contextlib import closing
 
+from slidegen.bayes.notation import written_with
+from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.scenario import Scenario
 from slidegen.figures.figure import Spec
 from slidegen.figures.kinds.tuning_grid import tuning_grid
@@ -28,10 +30,12 @@ def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
     with log.catching(Place(lecture, 1)):
         reader = Reader(settings.tree)
         header, _ = settings.open(lecture, reader, (), log)
-        for name, scenario in read_scenarios(header.scenarios, reader, lecture, log).items():
-            if isinstance(scenario, Scenario):
-                specs[f"{page_folder(lecture)}/{name}-tuning"] = tuning_grid(header.digits, scenario).spec
-                specs[f"{page_folder(lecture)}/{name}-update"] = plot(header.digits, scenario).spec
+        with written_with(header.notation):
+            for name, scenario in read_scenarios(header.scenarios, reader, lecture, log).items():
+                if isinstance(scenario, OneUnknown):
+                    specs[f"{page_folder(lecture)}/{name}-tuning"] = tuning_grid(header.digits, scenario).spec
+                if isinstance(scenario, Scenario):
+                    specs[f"{page_folder(lecture)}/{name}-update"] = plot(header.digits, scenario).spec
     return specs
 
 

@@ -7,6 +7,7 @@ from slidegen.bayes.scenario import Scenario
 from slidegen.figures.curves.anonymous import anonymous as without_names
 from slidegen.figures.curves.highlights import highlighted
 from slidegen.figures.figure import Figure
+from slidegen.figures.kinds.likelihood import unscaled
 from slidegen.figures.kinds.overlay import overlay
 from slidegen.figures.kinds.update import updates
 from slidegen.support.diagnostics import Problem
@@ -25,9 +26,18 @@ def plot(
     at: Any = None,
     shade: Any = None,
     interval: Any = None,
+    hdi: Any = None,
+    scaled: bool = True,
+    log: bool = False,
     mean: bool = False,
     mode: bool = False,
 ) -> Figure:
+    if log or not scaled:
+        if not isinstance(what, Distribution) or any((shade, interval, hdi, mean, anonymous)):
+            raise Problem(
+                "scaled and log are for one likelihood, as in plot(calls.likelihood, log=true, at=2)"
+            )
+        return unscaled(what, digits, log=bool(log), at=at)
     if isinstance(what, dict):
         labels, what = labels or [name.replace("_", " ") for name in what], what.values()
     items: list[Any] = [what] if isinstance(what, Scenario | Distribution | str | int | float) else list(what)
@@ -45,4 +55,4 @@ def plot(
         raise Problem("plot() takes a scenario, a distribution, or a list of one or the other")
     if anonymous:  # before the highlights, which say whose they are
         figure = without_names(figure, labels, of_panels=isinstance(items[0], Scenario))
-    return highlighted(figure, digits, at, shade, interval, mean, mode)
+    return highlighted(figure, digits, at, shade, interval, mean, mode, hdi)

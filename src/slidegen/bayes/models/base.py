@@ -13,6 +13,7 @@ from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution, number, whole
 from slidegen.bayes.families.base import PriorFamily
 from slidegen.bayes.families.improper import member
+from slidegen.bayes.notation import noted
 from slidegen.support.algebra import Rule
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array
@@ -71,7 +72,9 @@ class Model(ABC):
     def gathered(self, prior: Distribution, data: Data, symbol: str) -> str:
         """In TeX, prior times likelihood on its way to the posterior's kernel."""
         names = self.names(data) | prior.parameters
-        return self.family.kernel(symbol, *(f"({rule.tex(names)})" for rule in self.update.values()))
+        shown = noted(prior.family, prior.parameters)
+        spelt = {"rate": f"1/{tex(shown['scale'])}"} if "scale" in shown else {}
+        return self.family.kernel(symbol, *(f"({rule.tex(names, **spelt)})" for rule in self.update.values()))
 
     def remarks(self, prior: Distribution, data: Data, symbol: str, digits: int) -> list[str]:
         """Rows of TeX to follow the posterior in a derivation."""

@@ -11,9 +11,10 @@ from slidegen.support.diagnostics import Problem
 from slidegen.support.printing import as_text
 
 
-def improper_posterior(reason: str) -> Problem:
-    advice = "give a proper prior, or more data"
-    return Problem(f"the posterior is improper: {reason}, so it has no probabilities; {advice}", key="prior")
+class ImproperPosterior(Problem):
+    def __init__(self, reason: str) -> None:
+        advice = "give a proper prior, or more data"
+        super().__init__(f"the posterior is improper: {reason}; {advice}", key="prior")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.base import PriorFamily
 from slidegen.bayes.models.base import Model
-from slidegen.bayes.priors.base import Prior, improper_posterior
+from slidegen.bayes.priors.base import ImproperPosterior, Prior
 from slidegen.support.lazy import np
 from slidegen.support.memo import remembered
 from slidegen.support.printing import as_code
@@ -19,7 +19,9 @@ class Conjugate(Prior):
 
     def updated(self, model: Model, data: Data) -> "Conjugate":
         if not (posterior := model.posterior(self.distribution, data)).proper:
-            raise improper_posterior(f"{self.distribution} and these data give {posterior}")
+            raise ImproperPosterior(
+                f"{self.distribution} and these data give {posterior}, which has no finite area"
+            )
         return Conjugate(posterior)
 
     def predictive(self, model: Model, m: float, data: Data) -> Distribution:

@@ -11,7 +11,7 @@ from slidegen.bayes.families.bernoulli import Bernoulli
 from slidegen.bayes.families.improper import Improper
 from slidegen.bayes.models.base import Model
 from slidegen.bayes.numeric.quadrature import Diverges
-from slidegen.bayes.priors.base import Prior, improper_posterior
+from slidegen.bayes.priors.base import ImproperPosterior, Prior
 from slidegen.bayes.priors.density import DensityOf, FormulaDensity
 from slidegen.bayes.priors.mixture import Mixture
 from slidegen.support.diagnostics import Problem
@@ -45,7 +45,7 @@ class FromFormula(Prior):
 
     def updated(self, model: Model, data: Data) -> "FromFormula":
         if not has_finite_area(posterior := self.kernel.times(model.likelihood(data))):
-            raise improper_posterior("prior times likelihood has no finite area")
+            raise ImproperPosterior("prior times likelihood has no finite area")
         return FromFormula(posterior)
 
     def predictive(self, model: Model, m: float, data: Data) -> Distribution:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
+from slidegen.bayes.families.finite import Named
 from slidegen.figures.curves.subject import Curve, Curves, Overlay, curves_of
 from slidegen.figures.figure import Figure
 from slidegen.figures.labels import label_text, without_tex
@@ -17,6 +18,10 @@ def _letters(count: int) -> list[str]:
 
 def _whereabouts(curve: Curve) -> str:
     """About what the eye would get from it, and too rough to give the parameters."""
+    if isinstance(curve.distribution, Named):
+        return f"highest at {curve.distribution.mode}"
+    if not curve.distribution.proper:
+        return "spread over the whole axis"
     low, high = curve.distribution.interval(0.9)
     places = -math.floor(math.log10(high - low)) if 0 < high - low < math.inf else 0
     low, high = (round(end, places + (high - low < 3 * 10.0**-places)) for end in (low, high))
@@ -26,12 +31,12 @@ def _whereabouts(curve: Curve) -> str:
 def _without_names(panel: Overlay, labels: Sequence[str]) -> Overlay:
     curves = list(panel.curves)
     if not labels and all(curve.role != "series" for curve in curves):  # an update's order is its roles'
-        curves.sort(key=lambda curve: curve.distribution.point(0.5))
+        curves.sort(key=lambda curve: curve.distribution.point(0.5) if curve.distribution.proper else 0)
     names = labels or _letters(len(curves))
     return replace(
         panel,
         curves=tuple(
-            replace(curve, name=label_text(name), step=place.step)
+            replace(curve, name=label_text(name), step=place.step, tags=())
             for curve, name, place in zip(curves, names, panel.curves, strict=True)
         ),
     )

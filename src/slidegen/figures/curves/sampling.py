@@ -5,39 +5,23 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.finite import Listed
+from slidegen.figures.curves.scale import MOST_BARS, Scale
 from slidegen.figures.curves.subject import Curve, Curves, Overlay
-from slidegen.figures.curves.window import is_unbounded, span, window_of, y_top
+from slidegen.figures.curves.window import is_unbounded, y_top
 from slidegen.figures.figure import Range, Spec
 from slidegen.figures.marks import Area, Axis, Bars, Intervals, Line, Mark, Panel, Points, Text
 from slidegen.support.lazy import Array, np
 from slidegen.support.printing import as_percent, as_text
 
-_MOST_BARS = 120
+_MOST_GROUPS = 25  # of bars side by side
+_IMPROPER_HEIGHT = 0.15  # of the panel, since it has no scale of its own
 _ROOM_FOR_NAMES = 800  # in a narrower figure the legend has only the roles
 
 
-def _points(distribution: Distribution, window: Range, count: int) -> Array:
-    low, high = max(window[0], distribution.support[0]), min(window[1], distribution.support[1])
-    if low > high:
-        return np.array([])
-    if distribution.discrete:
-        stride = max(math.ceil((high - low) / _MOST_BARS), 1)
-        return np.arange(math.ceil(low), math.floor(high) + 1, stride, dtype=float)
-    # A needle gets points of its own, and so does the steep rise at an end of the support.
-    first, last = span(distribution)
-    margin = (last - first) / 4
-    first, last = max(first - margin, low), min(last + margin, high)
-    parts = [np.linspace(low, high, count)]
-    if 0 < last - first < (high - low) / 2:
-        parts = [np.linspace(low, high, count // 3), np.linspace(first, last, count)]
-    nearby = (high - low) * np.geomspace(1e-6, 2e-2, 9)
-    parts += [end + side * nearby for end, side in ((low, 1), (high, -1)) if end in distribution.support]
-    if not isinstance(mode := distribution.mode, str) and low < mode < high:
-        parts.append(np.array([mode]))
-    return np.unique(np.concatenate(parts))
-
-
 def _peak(distribution: Distribution, x: Array, y: Array, window: Range) -> float:
+    if not distribution.proper:
+        return 0
     if is_unbounded(distribution):  # it runs off the top whatever the scale, so judge it a little way in
         margin = (window[1] - window[0]) / 50
         y = y[(x > distribution.support[0] + margin) & (x < distribution.support[1] - margin)]
@@ -46,6 +30,8 @@ def _peak(distribution: Distribution, x: Array, y: Array, window: Range) -> floa
 
 def _whereabouts(distribution: Distribution, window: Range) -> str:
     """Words for a curve that the window misses. A vague prior is not missed: it is flat there."""
+    if distribution.discrete or not distribution.proper:
+        return ""
     first, last = distribution.interval(0.9999)
     if distribution.pdf(sum(window) / 2) > 1e-3 * distribution.pdf(distribution.median):
         return ""
@@ -64,6 +50,11 @@ def _spike_note(curve: Curve, window: Range, *, anonymous: bool) -> str:
     return ""
 
 
+def _is_even(values: Array) -> bool:
+    """Whether a line through the masses would show where the mass is."""
+    return bool(np.diff(values).max() < 2.1 * np.diff(values).min())
+
+
 class _Sample(NamedTuple):
     x: Array
     y: Array
@@ -72,7 +63,9 @@ class _Sample(NamedTuple):
 class Sampler:
     def __init__(self, subject: Curves, spec: Spec, style: dict[str, Any]) -> None:
         self.subject, self.spec, self.style = subject, spec, style
-        self.window = spec.xlim or window_of(subject)
+        self.scale = Scale(subject, spec.xlim)
+        self.window = self.scale.window
+        self.has_densities = not all(item.discrete for item in subject.distributions)
         self.is_alone = len(subject.overlays) == 1
         self.samples = [
             [self.sample(curve.distribution) for curve in panel.curves] for panel in subject.overlays
@@ -90,11 +83,49 @@ class Sampler:
         has_labels = any(
             label for panel in subject.overlays for curve in panel.curves for _, label in curve.pins
         )
-        self.top = (highest or 1) * (1.22 if has_labels else 1.08)
+        has_tags = any(curve.tags for curve in subject.overlays[0].curves)
+        self.top = (highest or 1) * (1.22 if has_labels else 1.14 if has_tags else 1.08)
+        if self.is_alone and subject.overlays[0].note:
+            self.top = max(self.top, min(self.top_under(subject.overlays[0].note), 1.6 * self.top))
+
+    def top_under(self, note: str) -> float:
+        """How high the axis must go for a note in a top corner to clear the curves."""
+        (low, high), (width, height), lines = self.window, self.spec.size, note.splitlines()
+        font = self.style["font_size"]
+        reach = (high - low) * 0.5 * font * max(map(len, lines)) / (width - 4 * font)
+        x, y = (np.concatenate(parts) for parts in zip(*self.samples[0], strict=True))
+        under = min(
+            np.max(y, where=side & np.isfinite(y), initial=0) for side in (x < low + reach, x > high - reach)
+        )
+        return float(under / max(1 - 1.25 * font * len(lines) / max(height - 5 * font, 1), 0.3))
+
+    def fits(self, panel: Overlay, width: float) -> bool:
+        """Whether bars so wide have room for their tags."""
+        tagged = [curve for curve in panel.curves if curve.tags]
+        if self.has_densities or self.spec.xlim or any(curve.pins for curve in panel.curves):
+            return False
+        pixels = (
+            width
+            / (self.scale.axis.high - self.scale.axis.low)
+            * (self.spec.size[0] / self.spec.columns - 100)
+        )
+        room = pixels * (1.7 if len(tagged) < len(panel.curves) or len(tagged) == 1 else 1)
+        return bool(
+            room > 0.5 * self.style["font_size"] * max(len(tag) for curve in tagged for tag in curve.tags)
+        )
+
+    def heights(self, distribution: Distribution, x: Array) -> Array:
+        if self.has_densities and isinstance(distribution, Listed):
+            return distribution.density(x) / distribution.spacing
+        return distribution.density(x)
 
     def sample(self, distribution: Distribution) -> _Sample:
-        x = _points(distribution, self.window, 130 if self.is_alone else 70)
-        return _Sample(x, distribution.density(x))
+        x = self.scale.points(distribution, 130 if self.is_alone else 70)
+        y = self.heights(distribution, x)
+        if len(x) > 5 * MOST_BARS:  # the tallest of each stretch, which is all that could be seen
+            starts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], 4 * MOST_BARS)))
+            x, y = x[starts], np.maximum.reduceat(y, starts)
+        return _Sample(x, y)
 
     def name(self, curve: Curve, panel: Overlay) -> str:
         if len(panel.curves) == 1:
@@ -109,67 +140,98 @@ class Sampler:
         if not self.is_alone:
             return role
         role += _whereabouts(curve.distribution, self.window)
-        return f"{role}\n{curve.name}" if curve.name and self.spec.size[0] >= _ROOM_FOR_NAMES else role
+        if curve.name and self.spec.size[0] >= _ROOM_FOR_NAMES:
+            return f"{role}\n{curve.name}"
+        return role if curve.distribution.proper else f"improper {role}"
 
     def capped(self, y: Array) -> list[float]:
         capped: list[float] = np.minimum(y, 2 * self.top).tolist()
         return capped
 
     def density(self, curve: Curve, x: Array, y: Array, label: str, **whose: Any) -> Iterator[Mark]:
-        if len(x) and x[0] > self.window[0]:  # where its support ends, it drops to the axis
+        drops = len(x) and not curve.distribution.discrete  # to the axis, where its support ends
+        if drops and x[0] > self.window[0]:
             x, y = np.append([x[0]], x), np.append([0], y)
-        if len(x) and x[-1] < self.window[1]:
+        if drops and x[-1] < self.window[1]:
             x, y = np.append(x, [x[-1]]), np.append(y, [0])
         is_pale = curve.strength < 1
-        if not is_pale:
+        if not curve.distribution.proper and (typical := np.median(y) or y.max(initial=0)):
+            y = y / typical * _IMPROPER_HEIGHT * self.top
+        elif not is_pale:  # a fill would suggest an area of 1
             yield Area(x.tolist(), self.capped(y), **whose)
         yield Line(
             x.tolist(), self.capped(y), label=label, opacity=curve.strength if is_pale else None, **whose
         )
-        if curve.shade:
-            x = np.unique([*x, *np.clip(curve.shade, *self.window)])
-            x = x[(curve.shade[0] <= x) & (x <= curve.shade[1])]
-            yield Area(x.tolist(), self.capped(curve.distribution.density(x)), opacity=0.35, **whose)
+        for low, high in curve.shade:
+            inside = np.unique(
+                [*x, *([] if curve.distribution.discrete else np.clip((low, high), *self.window))]
+            )
+            inside = inside[(low <= inside) & (inside <= high)]
+            yield Area(
+                inside.tolist(), self.capped(self.heights(curve.distribution, inside)), opacity=0.35, **whose
+            )
 
-    def bars(
-        self, curve: Curve, x: Array, y: Array, label: str, width: float, shift: float, **whose: Any
-    ) -> Iterator[Mark]:
-        yield Bars(
-            (x + shift).tolist(),
-            y.tolist(),
-            width,
-            label=label,
-            opacity=0.35 if curve.shade else None,
-            **whose,
-        )
-        if curve.shade:
-            inside = (curve.shade[0] <= x) & (x <= curve.shade[1])
-            yield Bars((x[inside] + shift).tolist(), y[inside].tolist(), width, **whose)
+    def bars(self, curve: Curve, x: Array, y: Array, label: str, slot: Range, **whose: Any) -> Iterator[Mark]:
+        """`slot` is how far the bars stand beside their values, and their width."""
+        at, (_, width) = self.scale.placed(x) + slot[0], slot
+        pale = 0.35 if curve.shade or self.has_densities else curve.strength if curve.strength < 1 else None
+        yield Bars(at.tolist(), y.tolist(), width, label=label, opacity=pale, **whose)
+        for ends in curve.shade:
+            low, high = np.array(ends) + 1e-12 * np.abs(np.nan_to_num(ends)) * [-1, 1]
+            inside = (low <= x) & (x <= high)
+            yield Bars(at[inside].tolist(), y[inside].tolist(), width, **whose)
 
     def pins(self, curve: Curve, heights: Array, shift: float, **whose: Any) -> Iterator[Mark]:
         distribution = curve.distribution
         if pins := [(x, label) for x, label in curve.pins if self.window[0] <= x <= self.window[1]]:
             at = np.array([x for x, _ in pins])
-            y = np.minimum(distribution.density(np.round(at) if distribution.discrete else at), self.top)
-            x = (at + shift).tolist()
-            clear = (
-                np.maximum(y, heights.max(initial=0)) if distribution.discrete else y
-            )  # of the other bars too
+            is_whole = distribution.discrete and not distribution.listed
+            y = np.minimum(self.heights(distribution, np.round(at) if is_whole else at), self.top)
+            x = (self.scale.placed(at) + shift).tolist()
+            # Clear of the other bars too.
+            clear = np.maximum(y, heights.max(initial=0)) if distribution.discrete else y
+            y = np.where(y > 0, y, clear)  # a mean between two values has no bar to stand on
             yield Intervals(x, [0] * len(x), x, y.tolist(), role="guide", step=curve.step)
             yield Points(x, y.tolist(), **whose)
             yield Text(x, clear.tolist(), [label for _, label in pins], step=curve.step)
 
     def marks(self, panel: Overlay, samples: list[_Sample]) -> Iterator[Mark]:
+        discrete = [index for index, curve in enumerate(panel.curves) if curve.distribution.discrete]
+        values = np.unique(np.concatenate([[], *(samples[index].x for index in discrete)]))
+        is_listed = any(curve.distribution.listed for curve in panel.curves)
+        room = (
+            MOST_BARS
+            if len(discrete) == 1
+            else _MOST_GROUPS * min(self.spec.size[0] / self.spec.columns / 1000, 1)
+        )
+        is_smooth = is_listed and len(values) > max(room, 12) and _is_even(values)
+        # Of too many to stand side by side, the last are bars, and the others a line over them.
+        beside = discrete if not is_smooth else discrete[-1:] if len(values) <= MOST_BARS else []
+        reach = self.scale.axis.high - self.scale.axis.low
+        gap = np.diff(self.scale.placed(values)).min(initial=reach)
+        gap = np.clip(gap, reach / 250, reach / 2.2) if is_listed else 1 if len(values) < 2 else gap
         for index, (curve, (x, y)) in enumerate(zip(panel.curves, samples, strict=True)):
             role = index if curve.role == "series" or self.subject.nameless else curve.role
+            whose: dict[str, Any] = {"role": role, "step": curve.step}
             label, shift = "\n".join([self.name(curve, panel), *curve.remarks]), 0.0
-            if curve.distribution.discrete:  # several sets of bars stand side by side
-                width = 0.8 * float(x[1] - x[0] if len(x) > 1 else 1) / len(samples)
-                shift = width * (index - (len(samples) - 1) / 2)
-                yield from self.bars(curve, x, y, label, width, shift, role=role, step=curve.step)
+            if index in beside:
+                width = 0.8 * float(gap) / len(beside)
+                if is_listed and self.scale.slots is None and not self.has_densities:
+                    width = min(width, reach / 10)  # a wide bar would pass for a range of values
+                shift = width * (beside.index(index) - (len(beside) - 1) / 2)
+                yield from self.bars(curve, x, y, label, (shift, width), **whose)
+                if curve.tags and self.fits(panel, width):
+                    above = (y + 0.055 * self.top).tolist()
+                    yield Text(
+                        (self.scale.placed(x) + shift).tolist(),
+                        above,
+                        curve.tags,
+                        centred=True,
+                        step=curve.step,
+                    )
             else:
-                yield from self.density(curve, x, y, label, role=role, step=curve.step)
-            yield from self.pins(curve, y, shift, role=role, step=curve.step)
+                yield from self.density(curve, x, y, label, **whose)
+            yield from self.pins(curve, y, shift, **whose)
 
     def panels(self) -> list[Panel]:
         panels = []
@@ -177,8 +239,6 @@ class Sampler:
             note = panel.note
             if not note and self.is_alone:
                 note = _spike_note(panel.curves[-1], self.window, anonymous=self.subject.nameless)
-            x = Axis(
-                float(self.window[0]), float(self.window[1]), whole=panel.curves[0].distribution.discrete
-            )
-            panels.append(Panel(list(self.marks(panel, samples)), x, Axis(0, self.top), panel.title, note))
+            y = Axis(0, self.top, shown=any(item.proper for item in self.subject.distributions))
+            panels.append(Panel(list(self.marks(panel, samples)), self.scale.axis, y, panel.title, note))
         return panels

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.finite import Listed, Named
 from slidegen.figures.figure import Figure, Range, Spec, Subject
 from slidegen.support.diagnostics import Problem
 
@@ -21,8 +22,9 @@ class Curve:
     strength: float = 1.0  # below 1, a paler line: the earlier posteriors of a sequence
     highlighted: bool = True  # whether `at`, `shade` and the like apply to it
     pins: tuple[tuple[float, str], ...] = ()  # where, and the label
-    shade: Range | None = None
+    shade: tuple[Range, ...] = ()
     remarks: tuple[str, ...] = ()  # under its name in the legend
+    tags: tuple[str, ...] = ()  # the heights of its bars, where there are few
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,10 @@ class Curves(Subject):
 
     overlays: tuple[Overlay, ...]
     nameless: bool = False  # neither looks nor words may give away a curve's role
+
+    @property
+    def distributions(self) -> list[Distribution]:
+        return [curve.distribution for overlay in self.overlays for curve in overlay.curves]
 
     def panels(self, spec: Spec, style: dict[str, Any]) -> "list[Panel]":
         from slidegen.figures.curves.sampling import Sampler
@@ -59,9 +65,16 @@ def curves_of(figure: Figure) -> Curves:
 
 def figure_of(overlays: Sequence[Overlay], xlabel: str, alt: str, columns: int = 1) -> Figure:
     curves = [curve for overlay in overlays for curve in overlay.curves]
-    if len({curve.distribution.discrete for curve in curves}) > 1:
+    shown = [curve.distribution for curve in curves]
+    bars = [item for item in shown if item.discrete]
+    if len({item.names if isinstance(item, Named) else () for item in shown}) > 1:
+        raise Problem("these are not over the same names, so they cannot share an axis")
+    # A grid's masses over its spacing are a density, which is how it is seen to approximate one.
+    if len(bars) < len(shown) and not all(isinstance(item, Listed) and item.spacing for item in bars):
         raise Problem("bars and densities have different scales, so they cannot share a figure")
-    ylabel = "probability" if curves[0].distribution.discrete else "density"
+    ylabel = "probability" if len(bars) == len(shown) else "density"
+    if not any(item.proper for item in shown):
+        ylabel = "density, up to a constant"
     if all(curve.distribution.about.role == "likelihood" for curve in curves):
         ylabel = "scaled likelihood"
     spec = Spec(

@@ -4,10 +4,14 @@ import math
 from collections.abc import Sequence
 
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.finite import Listed
 from slidegen.figures.curves.subject import Curve, Curves, Overlay
 from slidegen.figures.figure import Range
+from slidegen.support.lazy import np
+from slidegen.support.memo import remembered
 
 _WIDEST = 20  # times the posterior's own width
+_FEW_VALUES = 60  # of a discrete prior, which are all shown
 _TALLEST = 6  # times the posterior's own height
 
 
@@ -33,7 +37,11 @@ def _width(extent: Range) -> float:
 
 def is_unbounded(distribution: Distribution) -> bool:
     ends = [end for end in distribution.support if math.isfinite(end)]
-    return not distribution.discrete and any(distribution.pdf(end) == math.inf for end in ends)
+    return (
+        distribution.proper
+        and not distribution.discrete
+        and any(distribution.pdf(end) == math.inf for end in ends)
+    )
 
 
 def posterior_of(curves: Sequence[Curve]) -> Distribution | None:
@@ -60,24 +68,47 @@ def _around_posterior(posterior: Distribution, curves: Sequence[Curve]) -> Range
     return window
 
 
+@remembered
+def _gap(lists: list[Distribution], low: float, high: float) -> float:
+    values = np.unique(np.concatenate([item.outcomes(low, high) for item in lists]))
+    return max(float(np.diff(values).min()), (high - low) / 100) if len(values) > 1 else abs(high) or 1
+
+
 def x_range(panel: Overlay, *, small: bool) -> Range:
     """A `small` panel gives up more of the tails."""
-    curves = panel.curves
+    curves = [curve for curve in panel.curves if curve.distribution.proper]
+    first, last = union([curve.distribution.support for curve in panel.curves])
+    if not curves:  # nothing says where to look
+        low = first if math.isfinite(first) else min(last, 10) - 20
+        return low, last if math.isfinite(last) else max(low, 0) + 10
     posterior = posterior_of(curves)
-    if posterior:
+    is_discrete = all(curve.distribution.discrete for curve in curves)
+    lists = [curve.distribution for curve in curves if curve.distribution.listed]
+    values = sorted({value for item in lists if isinstance(item, Listed) for value in item.points})
+    if is_discrete and 0 < len(values) <= _FEW_VALUES:
+        low, high = values[0], values[-1]
+    elif posterior:
         low, high = _around_posterior(posterior, curves)
     else:
         low, high = union([span(curve.distribution, 0.01 if small else 0.001) for curve in curves])
-    first, last = union([curve.distribution.support for curve in curves])
     # The far end of shade=(2, 1000) means "and beyond", and must not squash the curve.
-    near = [end for curve in curves for end in curve.shade or () if abs(end - (low + high) / 2) < high - low]
+    near = [
+        end
+        for curve in curves
+        for ends in curve.shade
+        for end in ends
+        if abs(end - (low + high) / 2) < high - low
+    ]
     for mark in dict.fromkeys([*(x for curve in curves for x, _ in curve.pins), *near]):
         margin = 0.08 * _width(union([(low, high), (mark, mark)]))
         low, high = union(
             [(low, high), (min(mark, max(mark - margin, first)), max(mark, min(mark + margin, last)))]
         )
-    if curves[0].distribution.discrete:
-        return (first if low - first < (high - low) / 3 else low) - 0.7, max(high, low + 1) + 0.7
+    if is_discrete:
+        gap = _gap(lists, low, high) if lists else 1
+        low = first if low - first < (high - low) / 3 else low
+        high = (last if last - high < (high - low) / 3 else high) if lists else max(high, low + 1)
+        return low - 0.7 * gap, high + 0.7 * gap
     width = high - low
     if width < max(1e-11 * abs(high), 1e-200):  # everything sits on one point
         width = 1e-9 * abs(high) or 1.0
@@ -99,6 +130,6 @@ def y_top(curves: Sequence[Curve], peaks: Sequence[float]) -> float:
     """The highest peak, unless that would flatten the posterior."""
     posterior = posterior_of(curves)
     own = [peak for curve, peak in zip(curves, peaks, strict=True) if curve.distribution is posterior]
-    if posterior and own[-1] > 0 and not is_unbounded(posterior):
+    if posterior and not posterior.discrete and own[-1] > 0 and not is_unbounded(posterior):
         return min(max(peaks), _TALLEST * own[-1])
     return max(peaks)

@@ -4,39 +4,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from slidegen.bayes.distribution import Distribution
-from slidegen.figures.curves.names import axis_label, curve_of, describe, full_name, short_name
+from slidegen.figures.curves.names import curve_of, describe, distinct_names, full_name, shared_axis_label
 from slidegen.figures.curves.subject import Overlay, figure_of
 from slidegen.figures.figure import Figure, at_most
-from slidegen.figures.labels import label_text
+from slidegen.figures.labels import label_text, without_tex
 from slidegen.support import limits
 
-
-def _series_names(shown: Sequence[Distribution]) -> list[str]:
-    names = [
-        full_name(item)
-        if item.about.role == "likelihood"
-        else short_name(item) or full_name(item) or str(item)
-        for item in shown
-    ]
-    return [
-        f"{item.about.scenario.replace('_', ' ')} {name}".strip() if names.count(name) > 1 else name
-        for item, name in zip(shown, names, strict=True)
-    ]
+_ROOM_FOR_PARAMETERS = 4  # curves whose legend has a second line
 
 
 def overlay(shown: Sequence[Distribution], digits: int, *, steps: bool, labels: Sequence[str] = ()) -> Figure:
     at_most(len(shown), limits.CURVES, "curves")
     roles = [distribution.about.role for distribution in shown]
+    is_one_update = all(roles) and len(set(roles)) == len(roles)
+    curves = [curve_of(item, index if steps else 0, digits) for index, item in enumerate(shown)]
+    words = [describe(distribution, digits) for distribution in shown]
     # Roles keep their colours only while the colours tell the curves apart.
-    by_role = len(shown) == 1 or (all(roles) and len(set(roles)) == len(roles) and not labels)
-    curves = [curve_of(distribution, index if steps else 0) for index, distribution in enumerate(shown)]
-    if not by_role:
-        names = labels or _series_names(shown)
-        curves = [
-            replace(curve, role="series", name=label_text(name))
-            for curve, name in zip(curves, names, strict=True)
-        ]
+    if len(shown) > 1 and (labels or not is_one_update):
+        for index, name in enumerate(labels or distinct_names(shown)):
+            own = curves[index].name if not labels and len(shown) <= _ROOM_FOR_PARAMETERS else ""
+            words[index] = words[index] if name in words[index] else f"{without_tex(name)}: {words[index]}"
+            legend = label_text(name) + (f"\n{own}" if own not in name else "")
+            curves[index] = replace(curves[index], role="series", name=legend)
     title = full_name(shown[0]) if len(shown) == 1 else ""
     kind = "Bar chart of" if shown[0].discrete else "The" if set(roles) == {"likelihood"} else "Density of"
-    alt = f"{kind} {'; '.join(describe(distribution, digits) for distribution in shown)}."
-    return figure_of([Overlay(tuple(curves), title)], axis_label(shown[0]), alt)
+    xlabel = shared_axis_label(shown)
+    return figure_of([Overlay(tuple(curves), title)], xlabel, f"{kind} {'; '.join(words)}.")

@@ -22,7 +22,13 @@ def _grid(rows: Sequence[Sequence[Distribution]], xlabel: str, between: Range | 
     panels, words = [], []
     for distribution in (distribution for row in rows for distribution in row):
         mass = as_percent(distribution.prob(*between)) if between else ""
-        panels.append(Overlay((replace(curve_of(distribution), shade=between),), str(distribution), mass))
+        panels.append(
+            Overlay(
+                (replace(curve_of(distribution), shade=(between,) if between else ()),),
+                str(distribution),
+                mass,
+            )
+        )
         words.append(describe(distribution, digits) + (f", {mass} shaded" if between else ""))
     if between:
         xlabel += f", shaded from {as_range(map(parameter, between))}"

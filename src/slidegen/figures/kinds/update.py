@@ -20,6 +20,7 @@ def updates(
     steps: bool,
     roles: Sequence[str],
     labels: Sequence[str] = (),
+    columns: int = 0,
 ) -> Figure:
     at_most(len(scenarios), limits.PANELS, "panels")
     panels, sentences = [], []
@@ -29,7 +30,7 @@ def updates(
             raise Problem("with prior, likelihood and posterior all off, there is nothing to draw")
         # Marks go on the last curve, which is the posterior.
         curves = tuple(
-            replace(curve_of(item, order if steps else 0), highlighted=item is shown[-1])
+            replace(curve_of(item, order if steps else 0, digits), highlighted=item is shown[-1])
             for order, item in enumerate(shown)
         )
         title = scenario.name.replace("_", " ") if len(scenarios) > 1 else ""
@@ -37,7 +38,8 @@ def updates(
         if len(curves) == 1 and not title:
             title = full_name(shown[0]) + ("" if scenario.data.n else ", no data yet")
         panels.append(Overlay(curves, title))
+        kind = "Probabilities: " if shown[0].discrete else "Densities: "
         parts = [describe(item, digits) for item in shown]
-        sentences.append((f"{title}: " if len(scenarios) > 1 else "Densities: ") + "; ".join(parts) + ".")
-    columns = len(panels) if len(panels) <= 3 else math.ceil(math.sqrt(len(panels)))
+        sentences.append((f"{title}: " if len(scenarios) > 1 else kind) + "; ".join(parts) + ".")
+    columns = columns or (len(panels) if len(panels) <= 3 else math.ceil(math.sqrt(len(panels))))
     return figure_of(panels, axis_label(scenarios[0].prior), " ".join(sentences), columns)

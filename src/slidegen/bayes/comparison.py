@@ -1,0 +1,56 @@
+"""One scenario against another."""
+
+import math
+
+from slidegen.bayes.data import Data
+from slidegen.bayes.one_unknown import OneUnknown
+from slidegen.bayes.scenario import Scenario, as_scenario, factor
+from slidegen.support.diagnostics import Problem
+
+
+def _are_same(first: Data, second: Data) -> bool:
+    if first.n != second.n or bool(first.results) != bool(second.results):
+        return False
+    if first.results:
+        return sorted(first.values) == sorted(second.values)
+    if first.listed is not None and second.listed is not None:
+        rows = (
+            sorted(zip(data.observed, data.exposures or [1.0] * data.n, strict=True))
+            for data in (first, second)
+        )
+        return next(rows) == next(rows)
+    return math.isclose(first.sum, second.sum, rel_tol=1e-12) and math.isclose(
+        first.exposure, second.exposure
+    )
+
+
+def _log_evidence_in_order(scenario: Scenario) -> float:
+    """The binomial model's own evidence is that of the count, and other models' is that of the list."""
+    if not (isinstance(scenario, OneUnknown) and scenario.model.yes_or_no):
+        return scenario.log_evidence
+    n, y = scenario.data.n, scenario.data.sum
+    return scenario.log_evidence - (math.lgamma(n + 1) - math.lgamma(y + 1) - math.lgamma(n - y + 1))
+
+
+def bayes_factor(first: object, second: object) -> float:
+    s, t = (as_scenario("bayes_factor", item) for item in (first, second))
+    for scenario in (s, t):
+        scenario.require_data("Bayes factor")
+        if not scenario.prior.proper:
+            reason = "could be multiplied by any number, so there is no Bayes factor"
+            raise Problem(f"the prior of {scenario.name} is improper, and {reason}")
+    if not _are_same(s.data, t.data):
+        raise Problem(
+            f"a Bayes factor compares accounts of the same data, and those of {s.name} and {t.name} differ"
+        )
+    if s.data.counts != t.data.counts:
+        raise Problem(
+            "one model is for counts and one for measurements, so their evidence has no common scale"
+        )
+    if (
+        isinstance(s, OneUnknown)
+        and isinstance(t, OneUnknown)
+        and (s.model, s.data.known) == (t.model, t.data.known)
+    ):
+        return factor(s.log_overlap - t.log_overlap)  # what only the observations could tell cancels
+    return factor(_log_evidence_in_order(s) - _log_evidence_in_order(t))

@@ -1,0 +1,130 @@
+"""`summary` and `bayes_table`."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.families.finite import Listed, Named, normalised
+from slidegen.bayes.notation import noted
+from slidegen.bayes.one_unknown import OneUnknown
+from slidegen.bayes.scenario import Scenario, as_scenario
+from slidegen.figures.curves.highlights import level_of
+from slidegen.figures.curves.names import distinct_names, interval_text, role_name
+from slidegen.figures.labels import without_tex
+from slidegen.library.results import Table
+from slidegen.support.diagnostics import Problem
+from slidegen.support.printing import as_percent, as_text, from_log, uncertain
+
+_MOST_ROWS = 11  # of a Bayes table; of more values, only the likeliest few have a row each
+_LIKELIEST = 7
+
+
+def _cell(distribution: Distribution, name: str, digits: int) -> str:
+    try:
+        value = distribution.reported(name)
+    except Problem:
+        return "undefined" if distribution.proper else "–"
+    return value if isinstance(value, str) else as_text(value, digits)
+
+
+def _rows(what: Any, labels: Sequence[Any], *, with_priors: bool) -> list[tuple[str, Distribution]]:
+    if isinstance(what, Distribution):
+        own = str(what) if what.family == "numerical" else what.family
+        return [(role_name(what) or own, what)]
+    if isinstance(what, dict):
+        labels, what = labels or [name.replace("_", " ") for name in what], list(what.values())
+    if not isinstance(what, list | tuple):
+        scenario = as_scenario("summary", what)
+        return [("prior", scenario.prior), ("posterior", scenario.posterior)]
+    if not what or (labels and len(labels) != len(what)):
+        raise Problem(f"there are {len(labels)} labels for {len(what)} things to summarise")
+    shown = [
+        item if isinstance(item, Distribution) else as_scenario("summary", item).posterior for item in what
+    ]
+    rows: list[tuple[str, Distribution]] = []
+    for name, item, distribution in zip(labels or distinct_names(shown), what, shown, strict=True):
+        if with_priors and isinstance(item, Scenario):
+            rows += [(f"{name} prior", item.prior), (f"{name} posterior", distribution)]
+        else:
+            rows.append((str(name), distribution))
+    return rows
+
+
+def summary(
+    digits: int, what: Any, interval: Any = None, *, hdi: Any = None, labels: Any = (), prior: bool = False
+) -> Table:
+    level, is_densest = level_of(interval, hdi)
+    level, rows = level or 0.95, _rows(what, labels, with_priors=bool(prior))
+    if named := [item for _, item in rows if isinstance(item, Named)]:
+        if len(named) < len(rows) or any(item.names != named[0].names for item in named):
+            raise Problem("these are not over the same names, so they cannot share a table")
+        body = [
+            [label, *(as_text(mass, digits) for mass in item.weights)]
+            for (label, _), item in zip(rows, named, strict=True)
+        ]
+        return Table([["", *named[0].names], *body])
+    parameters = [noted(item.family, item.parameters) for _, item in rows]
+    # A Normal's parameters are its mean and sd, which have columns already.
+    shared = [
+        name
+        for name in parameters[0]
+        if name not in ("mean", "sd") and all(name in own for own in parameters)
+    ]
+    body = [
+        [
+            label,
+            *(as_text(own[name], digits) for name in shared),
+            *(_cell(item, name, digits) for name in ("mean", "mode", "sd")),
+            interval_text(item, item.hdi(level) if is_densest else item.interval(level), digits)
+            if item.proper
+            else "improper",
+        ]
+        for (label, item), own in zip(rows, parameters, strict=True)
+    ]
+    heading = f"{as_percent(level)} {'HDI' if is_densest else 'interval'}"
+    return Table([["", *shared, "mean", "mode", "sd", heading], *body])
+
+
+def bayes_table(digits: int, scenario: Any, *, steps: bool = True) -> Table:
+    scenario = as_scenario("bayes_table", scenario)
+    scenario.require_data("likelihood")
+    prior, posterior = scenario.prior, scenario.posterior
+    if not (isinstance(prior, Listed) and isinstance(posterior, Listed)):
+        raise Problem(
+            f"bayes_table() needs events or a discrete prior; try bayes_table(grid({scenario.name}, 6))"
+        )
+    likelihoods = scenario.log_likelihoods()
+    products = [before + log for before, log in zip(prior.log_masses, likelihoods, strict=True)]
+    every = range(len(products))
+    listed = (
+        every if len(every) <= _MOST_ROWS else sorted(sorted(every, key=products.__getitem__)[-_LIKELIEST:])
+    )
+    before, after = prior.weights, posterior.weights
+    rows = [
+        [
+            prior.spelt(prior.points[at]),
+            as_text(before[at], digits),
+            from_log(likelihoods[at], digits),
+            from_log(products[at], digits),
+            as_text(after[at], digits),
+        ]
+        for at in listed
+    ]
+    if others := set(every) - set(listed):
+        sums = [
+            normalised(logs[at] for at in others)[1]
+            for logs in (prior.log_masses, products, posterior.log_masses)
+        ]
+        shares = [as_text(uncertain(math.exp(log), 1) if log > -math.inf else 0, digits) for log in sums[::2]]
+        rows.append([f"{len(others)} others", shares[0], "", from_log(sums[1], digits), shares[1]])
+    is_of_sum = isinstance(scenario, OneUnknown) and scenario.log_scale[1]
+    unknown = without_tex(f"${scenario.symbol}$") if scenario.symbol else scenario.label
+    headings = [
+        unknown,
+        "prior",
+        "likelihood of the sum" if is_of_sum else "likelihood",
+        "prior × likelihood",
+        "posterior",
+    ]
+    return Table([headings, *rows, ["total", "1", "", from_log(normalised(products)[1], digits), "1"]])
