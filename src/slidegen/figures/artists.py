@@ -69,6 +69,8 @@ def look_of(mark: Mark, style: dict[str, Any]) -> Look:
         look = _series_look(mark.role, style)
     elif mark.role == "guide":
         look = plain | {"colour": style["ink"], "width": 1.5, "dashes": [4, 4]}
+    elif mark.role == "rule":
+        look = plain | {"colour": style["axis"], "width": 1.5, "dashes": []}
     else:
         look = style["roles"][mark.role]
     if isinstance(mark, Line) and mark.opacity is not None:  # a pale line is thin too
@@ -143,12 +145,12 @@ class PanelArtist:
         )
 
     def boxes(self, mark: Boxes, look: Look) -> Iterator[Artist]:
-        is_plain = mark.role == "guide"
+        is_plain = mark.role == "rule"
         for x, y in zip(mark.x, mark.y, strict=True):
             box = Rectangle((x - mark.width / 2, y - mark.height / 2), mark.width, mark.height, clip_on=False)
             box.set(
                 facecolor=(look["colour"], _opacity(mark, 0 if is_plain else 0.13)),
-                edgecolor=self.style["axis"] if is_plain else look["colour"],
+                edgecolor=look["colour"],
                 linewidth=1.3 if is_plain else 3,
                 zorder=2.5,
             )
@@ -189,6 +191,11 @@ class PanelArtist:
         yield rings
 
     def arrows(self, mark: Arrows, look: Look) -> Iterator[Artist]:
+        if mark.heads_only:
+            shape = ">" if mark.x[1] > mark.x[0] else "<"
+            head = Line2D(mark.x[:1], mark.y[:1], color=look["colour"], marker=shape, ms=12, clip_on=False)
+            yield self.axes.add_artist(head)
+            return
         for start, end in pairwise(zip(mark.x, mark.y, strict=True)):
             arrow = FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=22, shrinkA=6, shrinkB=6)
             arrow.set(color=look["colour"], linewidth=2, alpha=mark.opacity, zorder=2)

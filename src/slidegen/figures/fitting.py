@@ -8,6 +8,7 @@ from typing import NamedTuple
 LETTER = 0.56  # the width of an average character, as a share of the font size
 LEADING = 1.12  # the height of a line, likewise
 SMALLEST = 16  # pixels that can still be read from the back of a room
+FOR_NUMBERS = 7  # a number that is cut short is wrong, so it shrinks instead
 
 
 class Fitted(NamedTuple):
@@ -30,10 +31,17 @@ def text_width(text: str, size: float) -> float:
     return max(map(len, text.split("\n"))) * LETTER * size
 
 
+def unbroken(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
+
+
 def _wrapped(text: str, letters: int) -> str:
     if "$" in text:  # a formula cannot be broken
         return text
-    lines = (textwrap.fill(line, letters, break_long_words=False) for line in text.split("\n"))
+    lines = (
+        textwrap.fill(line, letters, break_long_words=False, break_on_hyphens=False)
+        for line in text.split("\n")
+    )
     return "\n".join(lines)
 
 
@@ -45,7 +53,9 @@ def _shortened(text: str, letters: int) -> str:
     return f"{text[: letters - 1 - tail].rstrip()}…{text[len(text) - tail :].lstrip()}"
 
 
-def fitted(texts: Sequence[str], width: float, height: float, size: float) -> Fitted:
+def fitted(
+    texts: Sequence[str], width: float, height: float, size: float, smallest: float = SMALLEST
+) -> Fitted:
     """All at one size, which is at most `size`: wrapped, then smaller, and at last cut short."""
     size = min(size, height / LEADING)
     while True:
@@ -53,12 +63,14 @@ def fitted(texts: Sequence[str], width: float, height: float, size: float) -> Fi
         found = Fitted([_wrapped(text, letters) for text in texts], size)
         if found.width <= width and found.height <= height + 1e-6:
             return found
-        if size <= SMALLEST:
+        if size <= smallest:
             break
-        size = max(size - 1, SMALLEST)
+        size = max(size - 1, smallest)
     most = max(int(height / (LEADING * size)), 1)
     cut = []
     for lines in (text.split("\n") for text in found.texts):
         kept = [*lines[: most - 1], " ".join(lines[most - 1 :])]
         cut.append("\n".join(_shortened(line, letters) for line in kept if line))
+    if len(set(cut)) < len(set(texts)) and size > FOR_NUMBERS:  # what told them apart has been cut out
+        return fitted(texts, width, height, size - 1, size - 1)._replace(is_whole=False)
     return Fitted(cut, size, is_whole=False)

@@ -17,11 +17,12 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from slidegen.figures.artists import PanelArtist, key, stacked
-from slidegen.figures.fitting import LEADING, SMALLEST, Fitted, fitted, text_width
+from slidegen.figures.fitting import FOR_NUMBERS, LEADING, SMALLEST, Fitted, fitted, text_width
 from slidegen.figures.labels import given_labels, tick_labels
 from slidegen.figures.marks import Axis, Chart, Mark, Panel, Remarks
 
 _SLANT = 40  # degrees, for names that cannot stand side by side
+_DIGITS = 0.8  # the width of a written number, as a share of that of as many letters
 Ticks = dict[float, str]
 
 
@@ -36,7 +37,7 @@ class _Names(NamedTuple):
     def depth(self) -> float:
         if not self.slanted:
             return self.words.height
-        return 0.9 * self.words.width * math.sin(math.radians(_SLANT)) + self.words.size
+        return self.words.width * math.sin(math.radians(_SLANT)) + self.words.size
 
 
 def _named_places(axis: Axis) -> list[int]:
@@ -140,12 +141,10 @@ class Layout:
         def in_columns(columns: int) -> Fitted:
             line = depth / math.ceil(len(marks) / columns) - 3
             # Most of a legend is digits and commas, which are narrow.
-            return fitted(labels, (room / columns - handle - 6) / 0.85, line, self.font * 0.9)
+            return fitted(labels, (room / columns - handle - 6) / 0.85, line, self.font * 0.9, FOR_NUMBERS)
 
         ways = {columns: in_columns(columns) for columns in range(1, 5)}
-        columns = max(
-            ways, key=lambda found: (ways[found].is_whole and ways[found].size >= 13, ways[found].size)
-        )
+        columns = max(ways, key=lambda found: (ways[found].is_whole, ways[found].size))
         words, rows = ways[columns], math.ceil(len(marks) / columns)
         across, down = handle + 0.85 * words.width + 6, words.height + (6 if is_beside else 3)
         down = min(down, depth / rows)
@@ -184,13 +183,20 @@ class Layout:
         stride = math.ceil(SMALLEST / apart)
         size = min(apart * stride, 0.8 * self.font)
         # The first must not run off the left of the figure.
-        longest = min(0.4 * self.height / self.rows, (3.5 * self.font + slot / 2) / 0.66)
+        longest = min(0.4 * self.height / self.rows, (4.5 * self.font + slot / 2) / 0.72)
         names = [axis.names[at] for at in places[::stride]]
         return _Names(places[::stride], fitted(names, longest, LEADING * size, size), slanted=True)
 
-    def column(self, texts: list[str], axis: Axis, width: float, height: float) -> Fitted:
-        """Names or remarks, one for each row of a panel."""
-        return fitted(texts, width, min(height / (axis.high - axis.low), 2.4 * self.font), self.font)
+    def columns_beside(
+        self, names: list[str], remarks: list[str], width: float, row: float
+    ) -> tuple[Fitted, Fitted]:
+        """The names and the remarks of a panel's rows, which leave it a good part of its `width`."""
+        size, row = self.font * (0.84 if remarks and width < 700 else 1), min(row, 2.6 * self.font)
+        # Remarks are mostly digits and points, which are narrow.
+        after = fitted(
+            remarks, (0.36 if self.columns == 1 else 0.43) * width / _DIGITS, row, size, FOR_NUMBERS
+        )
+        return fitted(names, 0.32 * width, row, size), after
 
     def label(self, x: float, y: float, text: str, size: float, **how: Any) -> Artist:
         """Text of the newest panel, which a screen reader then finds with it."""
@@ -267,11 +273,14 @@ class Layout:
         tallest = max((panel.y for panel in panels), key=lambda axis: len(axis.names))
         names = [name for panel in panels for name in panel.y.names]
         remarks = [text for panel in panels for mark in _remarks(panel) for text in mark.texts]
-        before = self.column(names, tallest, 0.32 * right / columns, height)
-        after = self.column(remarks, tallest, 0.46 * right / columns, height)
+        before, after = self.columns_beside(
+            names, remarks, right / columns, height / (tallest.high - tallest.low)
+        )
         labels = max(before.width * 0.92, *map(self.widest, yticks.values()))
         left = labels + (1.9 * font if chart.ylabel else 4 if is_bare else 0.8 * font)
-        gap = 4 if is_bare else max(1.5 * font, 0.8 * after.width + 14)
+        if slanted := [names.words for names in under.values() if names.slanted]:  # they reach to the left
+            left = max(left, min(0.7 * slanted[0].width, 4.5 * font))
+        gap = 4 if is_bare else max(1.5 * font, _DIGITS * after.width + 14)
         between = 0 if shares_y else labels  # room for each panel's own ticks
         step_x = max((right - left + between) / columns, gap + between + 10)
         width = step_x - gap - between

@@ -12,7 +12,7 @@ class Mark:
     x: Numbers
     y: Numbers
     _: KW_ONLY
-    role: str | int = "other"  # a role in figures.json, the number of one of its series, or "guide"
+    role: str | int = "other"  # a role in figures.json, the number of one of its series, "guide" or "rule"
     step: int = 0  # the click at which it appears
     label: str = ""  # in the legend
     opacity: float | None = None  # in place of the usual one for the mark and its role
@@ -28,8 +28,11 @@ class Points(Mark):
     hollow: bool = False
 
 
+@dataclass(frozen=True)
 class Arrows(Mark):
     """From each point to the next."""
+
+    heads_only: bool = False  # at the first point, to say that something goes on that way
 
 
 @dataclass(frozen=True)
