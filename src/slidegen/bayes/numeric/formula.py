@@ -93,6 +93,26 @@ def _comparison(compare: Callable[[Array, Array], Array]) -> Callable[..., Logge
     return lambda a, b: _plain(compare(a.value, b.value))
 
 
+def _equal(a: Logged, b: Logged) -> Array:
+    """Two numbers that have both underflowed, or both overflowed, may still differ."""
+    is_lost = (a.value == 0) | np.isinf(a.value)
+    return (a.value == b.value) & (~is_lost | (a.log == b.log))
+
+
+def _logit(p: Logged) -> Logged:
+    # From the log alone, which still tells a p that has rounded to 0 or 1 from its neighbours.
+    log = _log(p).value
+    return _plain(np.where(p.value == 0.5, 0.0, log - np.log(-np.expm1(log))))
+
+
+def _inv_logit(a: Logged) -> Logged:
+    return Logged(special.expit(a.value), special.log_expit(a.value))
+
+
+def _pnorm(z: Array) -> Logged:
+    return Logged(special.ndtr(z), special.log_ndtr(z))
+
+
 def _density(family: Callable[[float, float], Distribution]) -> Callable[..., Logged]:
     def evaluate(x: Logged, first: Logged, second: Logged) -> Logged:
         if np.ndim(first.value) or np.ndim(second.value):
@@ -119,6 +139,8 @@ _OPERATIONS: dict[tuple[str, int], Callable[..., Logged]] = {
     ("<=", 2): _comparison(operator.le),
     (">", 2): _comparison(operator.gt),
     (">=", 2): _comparison(operator.ge),
+    ("==", 2): lambda a, b: _plain(_equal(a, b)),
+    ("!=", 2): lambda a, b: _plain(~_equal(a, b)),
     ("exp", 1): lambda a: Logged(np.exp(a.value), a.value),
     ("log", 1): _log,
     ("sqrt", 1): lambda a: _power(a, _plain(0.5)),
@@ -127,6 +149,12 @@ _OPERATIONS: dict[tuple[str, int], Callable[..., Logged]] = {
     ("cos", 1): lambda a: _plain(np.cos(a.value)),
     ("tan", 1): lambda a: _plain(np.tan(a.value)),
     ("gamma", 1): lambda a: Logged(special.gamma(a.value), special.gammaln(a.value)),
+    ("logit", 1): _logit,
+    ("inv_logit", 1): _inv_logit,
+    ("pnorm", 1): lambda z: _pnorm(z.value),
+    ("pnorm", 3): lambda x, mean, sd: _pnorm(
+        (x.value - mean.value) / np.where(sd.value > 0, sd.value, np.nan)
+    ),
     ("min", 2): lambda a, b: _choose(_smaller(a, b), a, b),
     ("max", 2): lambda a, b: _choose(_smaller(a, b), b, a),
     ("ifelse", 3): lambda test, a, b: _choose(test.value != 0, a, b),
@@ -155,7 +183,7 @@ def _check(node: Expression, variable: str) -> None:
         if node.function in ("x", variable):
             raise Problem(f"write {node.function} * (...) to multiply", key="pdf")
         if node.function not in counts:
-            raise Problem(unknown("function", node.function, filter(str.isalpha, counts)), key="pdf")
+            raise Problem(unknown("function", node.function, filter(str.isidentifier, counts)), key="pdf")
         if (node.function, len(node.arguments)) not in _OPERATIONS or any(n for n, _ in node.arguments):
             wanted = counts[node.function]
             raise Problem(f"{node.function}() takes {wanted} argument(s) here, without names", key="pdf")
@@ -194,7 +222,7 @@ class Formula:
         """As one factor of a product."""
         is_sum = (
             isinstance(self.tree, Call)
-            and not self.tree.function.isalpha()
+            and not self.tree.function.isidentifier()
             and self.tree.function not in "*/^("
         )
 
