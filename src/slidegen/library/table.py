@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from slidegen.bayes.families.named import DISTRIBUTIONS
@@ -27,10 +28,23 @@ def figure(make: Callable[..., Figure]) -> Entry:
     return Entry(with_common_options(make), draws=True)
 
 
+def figure_in(module: str, name: str) -> Entry:
+    """From figures/kinds/, loaded when a lecture first calls it."""
+
+    def call(digits: int, /, *args: Any, **options: Any) -> Any:
+        make = getattr(import_module(f"slidegen.figures.kinds.{module}"), name)
+        return _with_digits(with_common_options(make), digits)(*args, **options)
+
+    return Entry(call, draws=True)
+
+
 TABLE: dict[str, Entry] = {
     "plot": figure(plots.plot),
     "tuning_grid": figure(tuning_grid.tuning_grid),
     "plot_sequence": figure(sequence.plot_sequence),
+    "tree": figure_in("tree", "tree"),
+    "curve": figure_in("curve", "curve"),
+    "intervals": figure_in("forest", "intervals"),
     "explore": Entry(explore.explore, draws=True),
     "summary": Entry(workings.summary),
     "derivation": Entry(workings.derivation),
