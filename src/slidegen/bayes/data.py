@@ -19,6 +19,7 @@ class Data:
     standard_error: float = math.inf  # of the mean, which prints as far as this needs
     exposures: Sequence[float] = ()  # of each count, or of them all if those are not listed
     counts: bool = False  # whether an observation is a whole number
+    yes_or_no: bool = False  # whether it is 0 or 1
     results: tuple[str, ...] = ()  # if it is one of these names, of which `listed` has the positions
     label: str = ""  # the name of the column that it came from
 
