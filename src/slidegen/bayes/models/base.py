@@ -116,9 +116,8 @@ class Model(ABC):
 
     def completed(self, data: Data) -> Data:
         """With the standard error of its mean. A model may refuse here what it cannot have observed."""
-        return replace(
-            data, counts=self.counts, standard_error=self.standard_error(data) if data.n else math.inf
-        )
+        error = self.standard_error(data) if data.n else math.inf
+        return replace(data, counts=self.counts, yes_or_no=self.yes_or_no, standard_error=error)
 
     def standard_error(self, data: Data) -> float:
         x = self.likelihood(data).mean
