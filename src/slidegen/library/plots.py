@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.scenario import Scenario
 from slidegen.figures.curves.anonymous import anonymous as without_names
@@ -10,6 +11,7 @@ from slidegen.figures.figure import Figure
 from slidegen.figures.kinds.likelihood import unscaled
 from slidegen.figures.kinds.overlay import overlay
 from slidegen.figures.kinds.update import updates
+from slidegen.figures.options import with_common_options
 from slidegen.support.diagnostics import Problem
 
 
@@ -56,3 +58,14 @@ def plot(
     if anonymous:  # before the highlights, which say whose they are
         figure = without_names(figure, labels, of_panels=isinstance(items[0], Scenario))
     return highlighted(figure, digits, at, shade, interval, mean, mode, hdi)
+
+
+def plot_anything(digits: int, what: Any = (), **options: Any) -> Figure:
+    """Data have options of their own, and a lecture that draws none does not load their code."""
+    if isinstance(what, Data) or (
+        type(what) in (list, tuple, range) and what and isinstance(what[0], int | float)
+    ):
+        from slidegen.figures.kinds.observations import plot_data
+
+        return with_common_options(plot_data)(digits, what, **options)
+    return with_common_options(plot)(digits, what, **options)

@@ -39,7 +39,7 @@ def figure_in(module: str, name: str) -> Entry:
 
 
 TABLE: dict[str, Entry] = {
-    "plot": figure(plots.plot),
+    "plot": Entry(plots.plot_anything, draws=True),
     "tuning_grid": figure(tuning_grid.tuning_grid),
     "plot_sequence": figure(sequence.plot_sequence),
     "tree": figure_in("tree", "tree"),

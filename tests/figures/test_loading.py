@@ -1,0 +1,35 @@
+import subprocess
+import sys
+
+from helpers import CALLS
+
+SCRIPT = (
+    "import sys, atexit; atexit.register(lambda: print(*sys.modules)); from slidegen.cli import main; main()"
+)
+FIGURES = """---
+scenarios:
+  s: {model: gamma-poisson, prior: {shape: 12, rate: 4}, data: [6, 2, 2, 1]}
+  t: {model: events, prior: {a: 1, b: 3}, likelihood: {a: {x: 0.5, z: 0.5}, b: {x: 0.1, z: 0.9}}, data: x}
+---
+prose {{ tree(t) }} {{ plot(s.data, over=s.predictive, mean=true) }} {{ plot(t.data, over=t.predictive) }}
+---
+{{ curve("1 / x", xlim=(-1, 1)) }} {{ intervals([s, s.predictive], hdi=true) }} {{ explore(Beta(2, 5)) }}
+"""
+
+
+def imported(course):
+    command = [sys.executable, "-c", SCRIPT, "build", course.path]
+    return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+
+def test_an_edit_to_prose_computes_and_draws_nothing(course):
+    course.write("a.md", FIGURES)
+    assert "numpy" in imported(course)
+    course.edit("a.md", "prose", "other prose")
+    assert {"numpy", "matplotlib", "jinja2"} & imported(course) == {"jinja2"}
+
+
+def test_a_figure_that_is_not_used_is_not_loaded(course):
+    course.write("a.md", CALLS + "{{ plot(calls) }}")
+    kinds = {name.removeprefix("slidegen.figures.kinds.") for name in imported(course)}
+    assert {"update", "tree", "curve", "forest", "observations"} & kinds == {"update"}
