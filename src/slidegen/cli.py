@@ -197,7 +197,8 @@ def check(path: Path, run_code: bool) -> None:
 
     course = find_course(path)
     report = checking.check(course, run_code=run_code)
-    findings, slides = len(list(report.log)), sum(len(record["slides"]) for record in report.records.values())
+    findings = sum(found.is_fault for found in report.log)
+    slides = sum(len(record["slides"]) for record in report.records.values())
     checked = f"{counted(slides, 'slide')} in {counted(len(report.records), 'deck')} checked"
     _say(course, report, f"{checked}: {counted(findings, 'finding')}")
     sys.exit(bool(findings))

@@ -148,7 +148,7 @@ class _Build:
             self.report.log.add(Diagnostic(Place(*place), *rest)) for place, *rest in record["diagnostics"]
         ]
         self.account_for(lecture, record)
-        if self.options.strict and diagnostics:
+        if self.options.strict and self.options.stops_at(diagnostics):
             self.report.failed += 1
         elif record["slides"]:
             self.report.unchanged += 1
@@ -175,7 +175,7 @@ class _Build:
                 report.failed += 1
                 return
             report.new += [lecture] if is_new else []
-            failed = self.options.strict and any(attempt.log)
+            failed = self.options.strict and self.options.stops_at(attempt.log)
             report.built, report.failed = report.built + (not failed), report.failed + failed
         record, before = _record(attempt), self.records.get(lecture, {}).get("facts", {})
         prefix = f"{owner}: " if len(self.kept) > 2 else ""

@@ -30,4 +30,4 @@ class Options:
         return self.edition in ("draft", "preview")
 
     def stops_at(self, diagnostics: Iterable[Diagnostic]) -> bool:
-        return any(self.strict or diagnostic.severity == "error" for diagnostic in diagnostics)
+        return any(found.is_fault if self.strict else found.severity == "error" for found in diagnostics)

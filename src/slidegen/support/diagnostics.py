@@ -18,7 +18,12 @@ class Place(NamedTuple):
 class Diagnostic(NamedTuple):
     place: Place
     message: str
-    severity: str = "error"
+    severity: str = "error"  # or "warning", or "note"
+
+    @property
+    def is_fault(self) -> bool:
+        """A note only tells what was done as the author asked, so even --strict lets it pass."""
+        return self.severity != "note"
 
     def __str__(self) -> str:
         return f"{self.place}: {self.severity}: {self.message}"
@@ -55,6 +60,9 @@ class Log:
 
     def warning(self, place: Place, message: str) -> Diagnostic:
         return self.add(Diagnostic(place, message, "warning"))
+
+    def note(self, place: Place, message: str) -> Diagnostic:
+        return self.add(Diagnostic(place, message, "note"))
 
     @contextmanager
     def catching(self, place: Place) -> Iterator[None]:
