@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from slidegen.scenarios.datafile.column import read_column
-from slidegen.scenarios.datafile.table import Column
+from slidegen.scenarios.datafile.cells import Wanted
+from slidegen.scenarios.datafile.column import read_columns
 from slidegen.support.diagnostics import Log, Problem
 
 LECTURE = "---\nscenarios:\n  s:\n    model: gamma-exponential\n    prior: {shape: 1, rate: 1}\n    data: {file: %s}\n---\n{{ s.data.values }}"
@@ -263,7 +263,7 @@ CELLS = st.sampled_from(["6", "2", "0", "17", "NA", "", "calls", "no", '"', '"x'
 def test_no_row_is_ever_dropped(rows, mark):
     saved = "".join(f"{value}{mark}{label}\n" for value, label in [("calls", "day"), ("1", "Sun"), *rows])
     try:
-        values = read_column(saved.encode(), Column("d.csv", "calls"), lambda value: "", Log())
+        (values,) = read_columns(saved.encode(), "d.csv", [Wanted("calls")], Log()).columns
     except Problem as problem:
         assert problem.place.line > 2
     else:

@@ -1,16 +1,40 @@
 """Observations from a file."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.models.base import Model
 from slidegen.lecture.settings import Settings
 from slidegen.support import limits
-from slidegen.support.diagnostics import Log
+from slidegen.support.diagnostics import Log, counted
 from slidegen.support.files import Reader
+from slidegen.support.printing import in_full
 
-FILE_KEYS = ("file", "column", "sheet", "decimal")
+if TYPE_CHECKING:
+    from slidegen.scenarios.datafile.cells import Wanted
+    from slidegen.scenarios.datafile.column import Table
+
+FILE_KEYS = ("file", "column", "sheet", "decimal", "missing")
+_LISTED_ROWS = 5
+
+
+def _objection_to_exposure(value: float) -> str:
+    return (
+        ""
+        if 1e-100 <= value <= 1e100
+        else f"an exposure must be a finite number above 0, not {in_full(value)}"
+    )
+
+
+def _what_went(file: str, table: "Table") -> str:
+    gone = table.dropped
+    rows = ", ".join(map(str, gone[:_LISTED_ROWS])) + (", …" if len(gone) > _LISTED_ROWS else "")
+    return (
+        f"dropped {counted(len(gone), 'row')} of {len(gone) + len(table.lines)} in {file} "
+        f"for a missing value ({'row' if len(gone) == 1 else 'rows'} {rows})"
+    )
 
 
 @dataclass(frozen=True)
@@ -21,15 +45,40 @@ class Files:
     lecture: str
     log: Log
 
-    def observations(self, fields: Settings, model: Model, known: Mapping[str, float]) -> Data:
+    def table(self, fields: Settings, wanted: "Sequence[Wanted]") -> "Table":
+        """Columns of the fields' `file`, read as their `sheet`, `decimal` and `missing` say."""
         # Imported here, so that a lecture with no data file does not wait for it.
-        from slidegen.scenarios.datafile.column import read_column
-        from slidegen.scenarios.datafile.table import Column
+        from slidegen.scenarios.datafile.column import read_columns
 
         link = fields["file"]
         name, saved = self.reader.find(link.text(), link.place.file, self.lecture, limit=limits.DATA_BYTES)
-        column, sheet, decimal = (fields[key].text() if key in fields else "" for key in FILE_KEYS[1:])
+        sheet, decimal = (fields[key].text() if key in fields else "" for key in ("sheet", "decimal"))
         if decimal not in ("", ",", "."):
             raise fields["decimal"].problem("decimal must be ',' or '.'")
-        wanted = Column(name, column, sheet, decimal, model.yes_or_no)
-        return model.observed(read_column(saved, wanted, model.objection, self.log), known, label=column)
+        drops = "missing" in fields
+        if drops and fields["missing"].value != "drop":
+            raise fields["missing"].problem(
+                "missing can only be 'drop'; without it, a missing value is an error"
+            )
+        table = read_columns(saved, name, wanted, self.log, sheet=sheet, decimal=decimal, drop_missing=drops)
+        if table.dropped:
+            self.log.note(fields["missing"].place, _what_went(name, table))
+        return table
+
+    def observations(self, fields: Settings, model: Model, known: Mapping[str, float]) -> Data:
+        from slidegen.scenarios.datafile.cells import Wanted
+        from slidegen.scenarios.datafile.table import key
+
+        column = fields["column"].text() if "column" in fields else ""
+        wanted = [Wanted(column, yes_or_no=model.yes_or_no, objection=model.objection)]
+        if "exposure" in fields:
+            setting = fields["exposure"]
+            if not (
+                isinstance(setting.value, str) and column and key(setting.text()) not in ("", key(column))
+            ):
+                raise setting.problem(
+                    "with a file, name two of its columns, as in column: deaths, exposure: years"
+                )
+            wanted.append(Wanted(setting.text(), objection=_objection_to_exposure, key="exposure"))
+        values, *exposures = self.table(fields, wanted).columns
+        return model.observed(values, known, label=column, exposures=exposures[0] if exposures else ())

@@ -1,112 +1,42 @@
-"""The observations in a table's column."""
+"""The values in a table's columns, kept in their rows."""
 
 import math
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, compress
+from typing import Any, NamedTuple
 
 from slidegen.scenarios.datafile import delimited
-from slidegen.scenarios.datafile.numerals import TRUTH, Ambiguous, decimal_mark, is_number, value_of
-from slidegen.scenarios.datafile.summaries import MENTION, Suspect, first_summary, label_of
-from slidegen.scenarios.datafile.table import BadCell, Column, Heading, Row, Rows, filled, is_name, key
-from slidegen.support import limits
+from slidegen.scenarios.datafile.cells import Wanted, cells_of
+from slidegen.scenarios.datafile.numerals import (
+    NO_LABEL,
+    NO_NUMBER,
+    TRUTH,
+    Ambiguous,
+    as_label,
+    decimal_mark,
+    value_of,
+)
+from slidegen.scenarios.datafile.summaries import Suspect, first_summary
+from slidegen.scenarios.datafile.table import BadCell, Column, Heading, Rows, is_name, key
 from slidegen.support.diagnostics import Log, Place, Problem
 
 _MOST_ERRORS = 10
-_BATCH = 5000  # rows that are searched for a summary's label at one go
+_TO_DROP = "; to leave such rows out, add missing: drop to the data"
+_GAP = "nan"  # in place of each missing value, so that the column still converts at one go
 _SWAPPED = str.maketrans(",.", ".,")
-# Gives the reason why the model cannot have observed a number, or nothing.
-Objection = Callable[[float], str]
 
 
-@dataclass
-class _Cells:
-    texts: list[str] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    suspects: list[Suspect] = field(default_factory=list)
+class Table(NamedTuple):
+    columns: list[Sequence[Any]]  # in the order asked for, and all as long as `lines`
+    lines: Sequence[int]
+    dropped: Sequence[int]  # the lines of rows that were left out for a missing value
 
 
-def _index(header: Heading, first: Sequence[Row], column: Column) -> int:
-    if not header.line:
-        wanted = sorted({index for _, cells in first for index, cell in enumerate(cells) if cell.strip()})
-        fault = "there are several columns; put a row of names above them, and choose one with column:"
-    elif column.name:
-        wanted = [index for index, name in enumerate(header.names) if key(name) == key(column.name)]
-        fault = f"two columns are called '{column.name}'"
-    else:
-        wanted = [index for index, name in enumerate(header.names) if name.strip()]
-        fault = f"choose a column: from {', '.join(header.names)}"
-    if len(wanted) > 1:
-        raise Problem(f"{column.file}: {fault}", key="column")
-    return wanted[0] if wanted else 0
-
-
-def _under_header(table: Rows, file: str) -> Iterator[Row]:
-    header = table.header
-    for line, cells in table.rows:
-        if line > header.line:
-            return chain([(line, cells)], table.rows)
-        if (
-            line < header.line
-            and filled(cells) == len(header.names)
-            and all(map(is_number, cells[: filled(cells)]))
-        ):
-            raise Problem(
-                f"row {line} has numbers, but the header is in row {header.line}", Place(file, line)
-            )
-    return iter(())
-
-
-def _is_set_off(last: Row, before: Row, index: int) -> bool:
-    """Under an empty row, or without the label that the row before it has."""
-    labels = [place for place, cell in enumerate(before[1]) if place != index and cell.strip()]
-    return last[0] > before[0] + 1 or (
-        bool(labels) and not "".join(last[1][labels[0] : labels[0] + 1]).strip()
-    )
-
-
-def _cells(table: Rows, column: Column) -> _Cells:
-    rows, found = _under_header(table, column.file), _Cells()
-    batch = list(islice(rows, _BATCH))
-    index = _index(table.header, batch, column)
-    width = (len(table.header.names) or index + 1) if table.delimiter else math.inf
-    last_two: list[Row] = []
-    while batch:
-        # A lone "" is how programs write a missing value in a file of one column.
-        batch = [row for row in batch if "".join(row[1]).strip() or (width == 1 and row[1] == [""])]
-        for line, cells in batch:
-            if len(cells) > width and filled(cells) > width:
-                message = f"row {line} has {filled(cells)} cells, and the header has {width}"
-                raise Problem(message, Place(column.file, line))
-        if width > 1 and MENTION.search(
-            " ".join(
-                {cell for _, cells in batch for cell in cells if not cell[-1:].isdecimal() or " " in cell}
-            ).casefold()
-        ):
-            labels = (label_of(cells[:index] + cells[index + 1 :]) for _, cells in batch)
-            found.suspects += [
-                Suspect(at, label) for at, label in enumerate(labels, len(found.texts)) if label
-            ]
-        found.texts += [cells[index] if index < len(cells) else "" for _, cells in batch]
-        found.lines += [line for line, _ in batch]
-        if len(found.lines) > limits.OBSERVATIONS:
-            place = Place(column.file, found.lines[limits.OBSERVATIONS])
-            raise Problem(f"more than {limits.OBSERVATIONS} rows; give n and the mean instead", place)
-        last_two, batch = [*last_two, *batch[-2:]][-2:], list(islice(rows, _BATCH))
-    last = len(found.texts) - 1
-    if (
-        last > 1
-        and _is_set_off(last_two[1], last_two[0], index)
-        and not any(at == last for at, _ in found.suspects[-1:])
-    ):
-        found.suspects.append(Suspect(last, ""))
-    return found
-
-
-def _numbers(texts: Sequence[str], decimal: str, column: Column) -> "array[float]":
+def _numbers(texts: Sequence[str], decimal: str, column: Wanted) -> "array[float]":
     """With nan for a cell that holds no number."""
     with suppress(ValueError):
         return array(
@@ -125,55 +55,152 @@ def _fault(text: str, header: Heading) -> str:
     if isinstance(text, BadCell):
         return text.reason
     if not text.strip():
-        return "the value is missing"
+        return f"the value is missing{_TO_DROP}"
     hint = ""
     if key(text) in map(key, header.names):
         hint = "; remove this second header"
     elif key(text) in TRUTH:
         hint = "; yes and no stand for 1 and 0 only where each outcome is one of those"
+    elif key(text) in NO_NUMBER:
+        hint = _TO_DROP
     return f"'{text.strip()}' is not a number{hint}"
 
 
-def read_column(saved: bytes, column: Column, objection: Objection, log: Log) -> Sequence[float]:
-    if column.file.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
+def _gaps(texts: Sequence[str], column: Wanted) -> list[int]:
+    """Where a value is missing."""
+    words = NO_LABEL if column.as_text else NO_NUMBER
+    return [at for at, text in enumerate(texts) if text.strip().lower() in words]
+
+
+def _without(items: Iterable[Any], gaps: Iterable[int], count: int) -> Iterator[Any]:
+    is_kept = bytearray([1]) * count
+    for at in gaps:
+        is_kept[at] = 0
+    return compress(items, is_kept)
+
+
+def _summary(suspects: Sequence[Suspect], values: "array[float]", gaps: Sequence[int]) -> Suspect | None:
+    """As a spreadsheet would sum the column up: passing over its gaps."""
+    if not (gaps and suspects):
+        return first_summary(suspects, values)
+    absent = set(gaps)
+    moved = {
+        Suspect(at - bisect_left(gaps, at), label): Suspect(at, label)
+        for at, label in suspects
+        if at not in absent
+    }
+    found = first_summary(list(moved), array("d", _without(values, gaps, len(values))))
+    return moved[found] if found else None
+
+
+class _Reading:
+    """Turns cells into values, and reports those that cannot be."""
+
+    def __init__(self, table: Rows, wanted: Sequence[Wanted], source: Column, log: Log) -> None:
+        self.header, self.source, self.log, self.is_alone = table.header, source, log, len(wanted) == 1
+        self.cells = cells_of(table, wanted, source.file)
+        self.faults: list[Problem] = []
+        # One file has one decimal mark, so a clear case in one column settles the others.
+        numerals = [
+            texts for texts, column in zip(self.cells.texts, wanted, strict=True) if not column.as_text
+        ]
+        try:
+            self.decimal = source.decimal or decimal_mark(
+                chain(*numerals), "," if table.delimiter == ";" else "."
+            )
+        except Ambiguous as doubt:
+            position = next(texts.index(doubt.numeral) for texts in numerals if doubt.numeral in texts)
+            advice = "add decimal: ',' or decimal: '.' to the data"
+            raise self.problem(position, f"{doubt.message}; {advice}") from None
+
+    def problem(self, position: int, message: str, column: str = "") -> Problem:
+        line = self.cells.lines[position]
+        where = f"row {line}" + (f", column {column}" if column and not self.is_alone else "")
+        return Problem(f"{where}: {message}", Place(self.source.file, line))
+
+    def refuse(self, position: int, reason: str, column: Wanted) -> None:
+        self.faults.append(self.problem(position, reason, column.name))
+        self.log.add(self.faults[-1].at(Place(self.source.file)))
+        if len(self.faults) == _MOST_ERRORS:
+            raise self.faults[0]
+
+    def numbers(self, texts: list[str], column: Wanted, gaps: Sequence[int]) -> "array[float]":
+        for at in gaps:
+            texts[at] = _GAP
+        values, objection = _numbers(texts, self.decimal, column), column.objection
+        # A total's own cell may be at fault too, but this is the cause.
+        if summary := _summary(self.cells.suspects, values, gaps):
+            what = f"this '{summary.label}'" if summary.label else "this is the sum of the rows above, and"
+            advice = "remove it, or if it is one, label it so"
+            raise self.problem(summary.position, f"{what} is not an observation; {advice}")
+        for position, value in enumerate(values):
+            if value == value:
+                reason = objection(value)
+            else:
+                reason = "" if gaps and texts[position] == _GAP else _fault(texts[position], self.header)
+            if reason:
+                if not (position or column.name) and is_name(texts[position]):
+                    reason += "; if it is the column's name, give it as column:"
+                self.refuse(position, reason, column)
+        return values
+
+    def labels(self, texts: list[str], column: Wanted, gaps: Sequence[int]) -> list[str]:
+        for position in () if gaps else _gaps(texts, column):
+            self.refuse(position, f"the label is missing{_TO_DROP}", column)
+        for position, text in enumerate(texts):
+            if isinstance(text, BadCell):
+                self.refuse(position, text.reason, column)
+        spelt = {text: as_label(text) for text in set(texts)}  # which also keeps one copy of each
+        return [spelt[text] for text in texts]
+
+
+def _open(saved: bytes, source: Column) -> Rows:
+    if source.file.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
         from slidegen.scenarios.datafile import workbook  # openpyxl is slow to import
 
-        table = workbook.read_table(saved, column)
-    else:
-        table = delimited.read_table(saved, column)
-    header, cells = table.header, _cells(table, column)
+        return workbook.read_table(saved, source)
+    return delimited.read_table(saved, source)
 
-    def problem(position: int, message: str) -> Problem:
-        line = cells.lines[position]
-        return Problem(f"row {line}: {message}", Place(column.file, line))
 
-    try:
-        decimal = column.decimal or decimal_mark(cells.texts, "," if table.delimiter == ";" else ".")
-    except Ambiguous as doubt:
-        advice = "add decimal: ',' or decimal: '.' to the data"
-        raise problem(cells.texts.index(doubt.numeral), f"{doubt.message}; {advice}") from None
-    values = _numbers(cells.texts, decimal, column)
-    if not values:
-        log.warning(Place(column.file, header.line), "there are no rows, so the scenario has no data yet")
-    # A total's own cell may be at fault too, but this is the cause.
-    if summary := first_summary(cells.suspects, values):
-        what = f"this '{summary.label}'" if summary.label else "this is the sum of the rows above, and"
-        raise problem(
-            summary.position, f"{what} is not an observation; remove it, or if it is one, label it so"
-        )
-    faults = []
-    for position, value in enumerate(values):
-        if reason := objection(value) if value == value else _fault(cells.texts[position], header):
-            if not (position or column.name) and is_name(cells.texts[position]):
-                reason += "; if it is the column's name, give it as column:"
-            faults.append(problem(position, reason))
-            log.add(faults[-1].at(Place(column.file)))
-            if len(faults) == _MOST_ERRORS:
-                break
-    if faults:
-        raise faults[0]
+def read_columns(
+    saved: bytes,
+    file: str,
+    wanted: Sequence[Wanted],
+    log: Log,
+    *,
+    sheet: str = "",
+    decimal: str = "",
+    drop_missing: bool = False,
+) -> Table:
+    """The header is found by the first column's name. A row with a gap in any column is dropped whole."""
+    first = wanted[0]
+    source = Column(file, first.name, sheet, decimal, first.yes_or_no)
+    reading = _Reading(_open(saved, source), wanted, source, log)
+    header, lines = reading.header, reading.cells.lines
+    if not lines:
+        log.warning(Place(file, header.line), "there are no rows, so the scenario has no data yet")
+    columns: list[Sequence[Any]] = []
+    gone: set[int] = set()
+    for column, texts in zip(wanted, reading.cells.texts, strict=True):
+        gone.update(gaps := _gaps(texts, column) if drop_missing else [])
+        columns.append((reading.labels if column.as_text else reading.numbers)(texts, column, gaps))
+        texts.clear()  # they weigh far more than the values
+    if reading.faults:
+        raise reading.faults[0]
     if title := header.doubted:
         name = next(name.strip() for name in header.names if name.strip())
         message = f"'{name}' is read as the header, and row {title} as a title; if so, add column: {name}"
-        log.warning(Place(column.file, header.line), message)
-    return values
+        log.warning(Place(file, header.line), message)
+    if not gone:
+        return Table(columns, lines, ())
+    if len(gone) == len(lines):
+        raise Problem("every row has a missing value, so none is left", Place(file, lines[0]))
+    kept = [_without(values, gone, len(lines)) for values in columns]
+    return Table(
+        [
+            list(values) if column.as_text else array("d", values)
+            for values, column in zip(kept, wanted, strict=True)
+        ],
+        array("I", _without(lines, gone, len(lines))),
+        [lines[at] for at in sorted(gone)],
+    )

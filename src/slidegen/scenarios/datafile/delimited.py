@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from slidegen.scenarios.datafile.numerals import is_number
+from slidegen.scenarios.datafile.numerals import NO_NUMBER, is_number
 from slidegen.scenarios.datafile.table import (
     HEADER_WITHIN,
     Column,
@@ -115,7 +115,9 @@ def read_table(saved: bytes, column: Column) -> Rows:
         is_whole = "\t" in headers and is_number(first_row("\t")[1][0]) and not quoted_label(" ")
         spaced = [cells for _, cells in _under(headers[" "], tops[" "])]
         extra = {filled(cells) - filled(headers[" "].names) for cells in spaced}
-        has_numbers = any(map(is_number, first_row(" ")[1][1:]))
+        has_numbers = any(
+            is_number(cell) or cell.casefold() in NO_NUMBER - {""} for cell in first_row(" ")[1][1:]
+        )
         if is_parted or is_whole or not has_numbers or (extra not in ({0}, {1}) and not quoted_label(" ")):
             del headers[" "]
     if not headers:

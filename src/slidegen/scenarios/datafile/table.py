@@ -20,6 +20,8 @@ _NO_NAME = re.compile(
 
 @dataclass(frozen=True)
 class Column:
+    """A file, and the column by which its header is found."""
+
     file: str
     name: str = ""
     sheet: str = ""
