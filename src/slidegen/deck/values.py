@@ -41,6 +41,12 @@ class Joined(str):
     program: str
 
 
+class Percent(str):
+    """As the filter writes it, which may have a power of ten that math must raise."""
+
+    tex: str
+
+
 def is_block(value: Any) -> bool:
     if isinstance(value, Code | Math):
         return value.block if isinstance(value, Code) else value.display
@@ -112,7 +118,7 @@ class Values:
         def other(item: Any) -> str:
             return (
                 item.tex
-                if isinstance(item, Distribution)
+                if isinstance(item, Distribution | Percent)
                 else item
                 if isinstance(item, Tex)
                 else _escape_tex(self.text(item))
