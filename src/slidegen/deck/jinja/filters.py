@@ -2,17 +2,29 @@
 
 import math
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from functools import wraps
 from typing import Any
 
+from jinja2 import Undefined
 from markupsafe import Markup
 
 from slidegen.bayes.distribution import Interval
 from slidegen.deck.jinja.captured import capture, lone_value, source_of
-from slidegen.deck.values import Values
+from slidegen.deck.values import Percent, Values
 from slidegen.lecture.settings import to_number
 from slidegen.support.diagnostics import Problem
-from slidegen.support.printing import Typed, carried, summed, with_digits
+from slidegen.support.printing import (
+    Extreme,
+    Precise,
+    Typed,
+    as_tex,
+    as_text,
+    carried,
+    summed,
+    uncertain,
+    with_digits,
+)
 
 Filter = Callable[..., Any]
 
@@ -26,6 +38,35 @@ def _num(value: Any, digits: Any = 3) -> Any:
     if isinstance(value, str):
         return value
     return with_digits(value if isinstance(value, float) else float(value + 0), int(digits))
+
+
+def _percent(text: str, tex: str) -> Percent:
+    found = Percent(text)
+    found.tex = tex
+    return found
+
+
+def _percentage(value: Any, usual: int, digits: Any = None) -> Any:
+    if digits is not None and digits not in range(1, 16):
+        raise Problem("percent() takes from 1 to 15 significant digits")
+    if isinstance(value, list | tuple):
+        parts = [_percentage(item, usual, digits) for item in value]
+        if not isinstance(value, Interval):
+            return parts
+        return _percent(f"({', '.join(parts)})", f"({', '.join(part.tex for part in parts)})")
+    if isinstance(value, Undefined):
+        return value  # printing it says which name is unknown
+    if not isinstance(value, int | float):
+        raise Problem("percent takes a number or an interval, as in calls.posterior.prob(0, 2) | percent")
+    if isinstance(value, Typed) and 0 < value < 1:  # so it is not 1 but for rounding, however near
+        value = uncertain(value, float(1 - Decimal(repr(value))))
+    if isinstance(value, Extreme):
+        number = carried("*", value, 100, 100.0 * value)
+    else:  # a mean or a quantile keeps the digits that its spread needs
+        number = Precise(100.0 * value, value.digits if isinstance(value, Precise) and not digits else 0)
+    form = "({}){}" if isinstance(number, Extreme) and number else "{}{}"
+    digits = int(digits or usual)
+    return _percent(form.format(as_text(number, digits), "%"), form.format(as_tex(number, digits), r"\%"))
 
 
 def _float(value: Any, default: Any = None) -> Any:
@@ -72,6 +113,7 @@ def lecture_filters(built_in: Mapping[str, Filter], values: Values) -> dict[str,
         return summed(terms, built_in["sum"](environment, terms, *args, **kwargs))
 
     numeric: dict[str, Filter] = {"num": _num, "float": _float, "int": _int, "round": rounded, "abs": _size}
+    numeric["percent"] = lambda value, digits=None: _percentage(value, values.digits, digits)
     return (
         {"sum": total}
         | {name: on_the_number(function) for name, function in numeric.items()}
