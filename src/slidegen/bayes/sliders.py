@@ -3,8 +3,9 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from slidegen.bayes import notation
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
 from slidegen.support.diagnostics import Problem, unknown
@@ -17,7 +18,7 @@ _LARGEST = 1e9  # the browser's formulas are tested up to here
 @dataclass(frozen=True)
 class Slider:
     name: str
-    group: str  # "Prior" or "Data"
+    group: str  # "Prior", "Data", or "Parameters" of a lone distribution
     value: float
     low: float
     high: float
@@ -85,8 +86,25 @@ def sample_size(n: int) -> Slider:
     return Slider("n", "Data", n, min(n, 1), _round_up(max(200, 2 * n)), least=0, whole=True)
 
 
-def of_parameters(prior: Distribution) -> list[Slider]:
-    return [positive(name, "Prior", value, 5) for name, value in prior.parameters.items()]
+def of_parameters(prior: Distribution, group: str = "Prior") -> list[Slider]:
+    shown = notation.noted(prior.family, prior.parameters) if prior.parameters else {}
+    # A scale is in the units of the unknown, so no range suits them all.
+    return [positive(name, group, value, 0 if name == "scale" else 5) for name, value in shown.items()]
+
+
+class Controls(NamedTuple):
+    """What the page needs to know of a lone distribution, under the names that a scenario has for it."""
+
+    name: str
+    sliders: list[Slider]
+
+
+def of_distribution(shown: Distribution) -> Controls:
+    group = "Parameters"
+    if shown.family != "Normal":
+        return Controls(shown.family, of_parameters(shown, group))
+    mean = centred("mean", group, shown.mean, [shown.mean], 3 * shown.sd)
+    return Controls(shown.family, [mean, positive("sd", group, shown.sd)])
 
 
 def _with_range(slider: Slider, key: str, given: tuple[float, ...]) -> Slider:

@@ -2,8 +2,10 @@ import { log, sqrt } from "./math.js";
 import { locationText, parameterDigits, parameterText } from "../sliders/numbers.js";
 import { zScore } from "./numerics.js";
 
-export const normal = (mean, sd) => ({
-  name: `Normal(${locationText(mean, { sd, support: [] }, parameterDigits(mean))}, ${parameterText(sd)})`,
+const squared = (text) => `${text.includes(" ") ? `(${text})` : text}²`;
+
+export const normal = (mean, sd, byVariance) => ({
+  name: `Normal(${locationText(mean, { sd, support: [] }, parameterDigits(mean))}, ${byVariance ? squared(parameterText(sd)) : parameterText(sd)})`,
   support: [-Infinity, Infinity],
   mean,
   sd,

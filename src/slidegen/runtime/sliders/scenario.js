@@ -5,9 +5,12 @@ import { compiled, mapped } from "./rules.js";
 import { tabulated } from "./tabulated.js";
 
 /** Gives a function from the values to the prior, the likelihood (null with no data), the posterior and the predictive. */
-export function scenarioOf({ model, table }) {
+export function scenarioOf({ model, table, noted }) {
   const [rules, likelihoodRules, updateRules] = [model.rules, model.likelihood, model.update].map(compiled);
-  const member = (parameters) => ({ ...FAMILIES[model.family](...Object.values(parameters)), parameters });
+  const member = (parameters) => ({
+    ...FAMILIES[model.family](...Object.values(parameters), noted),
+    parameters,
+  });
   const following = (parameterRules, names) => member(mapped(parameterRules, (rule) => rule(names)));
   const updated = (prior, data) => following(updateRules, { ...data, ...prior.parameters });
   const formula = table && tabulated(table);
@@ -41,8 +44,9 @@ export function scenarioOf({ model, table }) {
 
   return (values) => {
     const data = { ...values, sum: rules.sum(values) };
-    const prior =
-      formula ?? member(mapped(updateRules, (_, name) => values[`prior.${name}`] ?? values[name]));
+    // A Gamma's rate is the one parameter that may have another's slider in its place.
+    const parameter = (_, name) => values[`prior.${name}`] ?? values[name] ?? 1 / values.scale;
+    const prior = formula ?? member(mapped(updateRules, parameter));
     const likelihood = values.n ? following(likelihoodRules, data) : null;
     const posterior = !likelihood ? prior : formula ? tabulated(table, likelihood) : updated(prior, data);
     return { prior, likelihood, posterior, predictive: () => predictive(posterior, data) };

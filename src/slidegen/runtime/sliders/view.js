@@ -45,5 +45,5 @@ export function drawView(root, curves, state, isOn, settings, style) {
   });
   state.axes = { x: plan.x, top: plan.top, indent, predictive };
   const [mean, sd, interval] = ["mean", "sd", "interval"].map((part) => numbers[`posterior.${part}`]);
-  return `Posterior ${numbers.posterior} with mean ${mean}, sd ${sd}, 95% interval ${interval}.`;
+  return `${settings.role ? "" : "Posterior "}${numbers.posterior} with mean ${mean}, sd ${sd}, 95% interval ${interval}.`;
 }

@@ -10,6 +10,8 @@ const numberIn = (box) => (box.value ? box.valueAsNumber : null);
 /** `onChange` hears of each change that is made here. */
 export function startWidget(root, style, onChange) {
   const settings = JSON.parse(root.dataset.settings);
+  // A lone distribution is a posterior with no data, in the looks of its own role.
+  if (settings.role) style = { ...style, roles: { posterior: style.roles[settings.role] } };
   const form = root.querySelector("form");
   const svg = root.querySelector(".explore-chart");
   const switches = [...form.querySelectorAll("[type=checkbox]")];
@@ -62,7 +64,7 @@ export function startWidget(root, style, onChange) {
     if (!firstFault) state.values = { ...state.entered };
     const result = drawView(root, scenario(state.values), state, isOn, settings, style);
     for (const box of switches) box.checked = isOn(box.name.slice(5));
-    form.elements["show-likelihood"].disabled = !state.values.n;
+    if (!settings.role) form.elements["show-likelihood"].disabled = !state.values.n;
     root.querySelector(".explore-fault").textContent = firstFault;
     svg.ariaLabel = firstFault || result;
   }
