@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from slidegen.bayes.one_unknown import OneUnknown
+from slidegen.bayes.sliders import Controls
 from slidegen.figures.figure import Figure
 
 
@@ -14,7 +15,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Widget:
-    scenario: OneUnknown
+    scenario: OneUnknown | Controls
     figure: Figure
     settings: dict[str, Any]  # for the sliders' script
 
