@@ -46,6 +46,7 @@ def test_a_legend_of_twelve_can_be_read(size):
     found = texts(Panel(lines, Axis(0, 1), Axis(0, 1)), size)
     entries = [text for text, _ in found if text.get_text().startswith("Beta")]
     assert len(entries) == 12 and min(text.get_fontsize() for text in entries) >= 16 and not collisions(found)
+    assert all(box.x1 <= size[0] + 1 for _, box in found)
 
 
 @pytest.mark.parametrize("size", [WIDE, NARROW])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
@@ -100,6 +101,11 @@ def key(mark: Mark, x: tuple[float, float], y: float, style: dict[str, Any]) -> 
     )
     middle = x[0] + 0.65 * (x[1] - x[0])
     return Line2D([middle], [y], color=look["colour"], alpha=opacity, marker=shape, ms=size, mew=0, ls="")
+
+
+def narrowing() -> float:
+    """The width of text against fitting.py's estimate: a page's font is narrower than a file's."""
+    return 0.8 if rcParams["svg.fonttype"] == "none" else 1
 
 
 def stacked(text: str, size: float) -> Iterator[tuple[str, float]]:
@@ -206,7 +212,7 @@ class PanelArtist:
         line = 1.25 * self.font / self.axes.bbox.height * (top - bottom)
         for y, x, words in sorted(zip(mark.y, mark.x, mark.texts, strict=True), key=lambda item: item[0]):
             if mark.centred:
-                size = mark.size or self.font
+                size = mark.size * 0.8 / narrowing() or self.font
                 for part, rise in stacked(words, size):
                     up = rise / self.axes.bbox.height * (top - bottom)
                     yield self.axes.text(x, y + up, part, ha="center", fontsize=size)

@@ -16,13 +16,12 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
-from slidegen.figures.artists import PanelArtist, key, stacked
+from slidegen.figures.artists import PanelArtist, key, narrowing, stacked
 from slidegen.figures.fitting import FOR_NUMBERS, LEADING, SMALLEST, Fitted, fitted, text_width
 from slidegen.figures.labels import given_labels, tick_labels
 from slidegen.figures.marks import Axis, Chart, Mark, Panel, Remarks
 
 _SLANT = 40  # degrees, for names that cannot stand side by side
-_DIGITS = 0.8  # the width of a written number, as a share of that of as many letters
 Ticks = dict[float, str]
 
 
@@ -135,18 +134,17 @@ class Layout:
     def long_legend(self, marks: list[Mark], top: float) -> tuple[float, float]:
         """In columns: beside a wide figure, and over a narrow one."""
         labels, is_beside = [mark.label for mark in marks], self.width > 700
-        handle = 66 if is_beside else 52
+        handle, share = 66 if is_beside else 52, max(narrowing(), 0.85)
         room, depth = (0.42 * self.width, top - self.font) if is_beside else (self.width, 0.36 * self.height)
 
         def in_columns(columns: int) -> Fitted:
             line = depth / math.ceil(len(marks) / columns) - 3
-            # Most of a legend is digits and commas, which are narrow.
-            return fitted(labels, (room / columns - handle - 6) / 0.85, line, self.font * 0.9, FOR_NUMBERS)
+            return fitted(labels, (room / columns - handle - 6) / share, line, self.font * 0.9, FOR_NUMBERS)
 
         ways = {columns: in_columns(columns) for columns in range(1, 5)}
         columns = max(ways, key=lambda found: (ways[found].is_whole, ways[found].size))
         words, rows = ways[columns], math.ceil(len(marks) / columns)
-        across, down = handle + 0.85 * words.width + 6, words.height + (6 if is_beside else 3)
+        across, down = handle + share * words.width + 6, words.height + (6 if is_beside else 3)
         down = min(down, depth / rows)
         left = self.width - columns * across if is_beside else (self.width - columns * across) / 2 + 3
         for index, (mark, label) in enumerate(zip(marks, words.texts, strict=True)):
@@ -192,9 +190,8 @@ class Layout:
     ) -> tuple[Fitted, Fitted]:
         """The names and the remarks of a panel's rows, which leave it a good part of its `width`."""
         size, row = self.font * (0.84 if remarks and width < 700 else 1), min(row, 2.6 * self.font)
-        # Remarks are mostly digits and points, which are narrow.
         after = fitted(
-            remarks, (0.36 if self.columns == 1 else 0.43) * width / _DIGITS, row, size, FOR_NUMBERS
+            remarks, (0.36 if self.columns == 1 else 0.43) * width / narrowing(), row, size, FOR_NUMBERS
         )
         return fitted(names, 0.32 * width, row, size), after
 
@@ -280,7 +277,7 @@ class Layout:
         left = labels + (1.9 * font if chart.ylabel else 4 if is_bare else 0.8 * font)
         if slanted := [names.words for names in under.values() if names.slanted]:  # they reach to the left
             left = max(left, min(0.7 * slanted[0].width, 4.5 * font))
-        gap = 4 if is_bare else max(1.5 * font, _DIGITS * after.width + 14)
+        gap = 4 if is_bare else max(1.5 * font, narrowing() * after.width + 14)
         between = 0 if shares_y else labels  # room for each panel's own ticks
         step_x = max((right - left + between) / columns, gap + between + 10)
         width = step_x - gap - between

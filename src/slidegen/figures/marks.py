@@ -71,7 +71,7 @@ class Contours(Mark):
 class Text(Mark):
     texts: Sequence[str]
     centred: bool = False  # on its point; otherwise beside it, clear of other texts
-    size: float = 0  # of centred text, in pixels, in place of the figure's
+    size: float = 0  # of centred text, in pixels of the page's font, in place of the figure's
 
 
 @dataclass(frozen=True)
