@@ -86,3 +86,10 @@ def test_links_keep_their_digits_far_out(text, oracle):
 )
 def test_errors(course, call, message):
     assert message in course.error(f"{{{{ curve({call}) }}}}")
+
+
+def test_links_and_tests_are_typeset():
+    assert (
+        Formula("inv_logit(x) * (x != 1)").tex("p")
+        == r"\operatorname{logit}^{-1}\left(p\right) \cdot \left(p \ne 1\right)"
+    )

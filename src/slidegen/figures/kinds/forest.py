@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slidegen.bayes.distribution import Distribution, number, probability
 from slidegen.bayes.scenario import Scenario
-from slidegen.figures.curves.names import axis_label
+from slidegen.figures.curves.names import distinct_names, shared_axis_label
 from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most
 from slidegen.figures.fitting import unbroken
 from slidegen.figures.labels import label_text, without_tex
@@ -99,21 +99,6 @@ class Forest(Subject):
         return panels
 
 
-def _names(shown: Sequence[Distribution]) -> list[str]:
-    """By as little as tells them apart."""
-    scenarios = [item.about.scenario.replace("_", " ") for item in shown]
-    has_roles = len({item.about.role for item in shown}) > 1 or len(shown) == 1
-    is_one = len(set(scenarios)) == 1 and len(shown) > 1
-    names = [
-        f"{'' if is_one else scenario} {item.about.role if has_roles else ''}".strip() or str(item)
-        for item, scenario in zip(shown, scenarios, strict=True)
-    ]
-    return [
-        f"{name} {item}" if names.count(name) > 1 and name != str(item) else name
-        for item, name in zip(shown, names, strict=True)
-    ]
-
-
 def forest(
     digits: int,
     shown: Sequence[Distribution],
@@ -148,8 +133,7 @@ def forest(
         rows.append(row)
         sentences.append(f"{without_tex(name)}: {numbers}")
     subject = Forest(tuple(rows), heading, tuple(references), all(item.discrete for item in shown))
-    xlabels = {axis_label(item) for item in shown}
-    spec = Spec(subject, xlabels.pop() if len(xlabels) == 1 else "", "", columns=3, clicks=rows[-1].step)
+    spec = Spec(subject, shared_axis_label(shown), "", columns=3, clicks=rows[-1].step)
     lines = "".join(f" A line marks {in_full(x)}." for x in references)
     return Figure(
         spec,
@@ -188,7 +172,7 @@ def intervals(
     return forest(
         digits,
         shown,
-        names or _names(shown),
+        names or distinct_names(shown),
         level=levels.pop() if levels else 0.95,
         hdi=bool(hdi),
         references=[number("at", x) for x in (at if isinstance(at, list | tuple) else [at])],

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution, number
 from slidegen.bayes.families.finite import Named
-from slidegen.figures.curves.names import describe, full_name
+from slidegen.figures.curves.names import describe, distinct_names, full_name, role_name
 from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most, pair
 from slidegen.figures.kinds.tally import MOST_BARS, Tally, tally_of
 from slidegen.figures.labels import label_text, without_tex
@@ -132,16 +132,10 @@ def _overs(shown: Sequence[Distribution], labels: Any, *, steps: bool, anonymous
 
 
 def _own_names(shown: Sequence[Distribution]) -> list[str]:
-    def name(item: Distribution) -> str:
-        if item.about.role != "predictive":
-            return full_name(item) or str(item)
-        whose = (
-            item.about.scenario.replace("_", " ") if len({one.about.scenario for one in shown}) > 1 else ""
-        )
-        return f"{whose} {'' if item.about.seen else 'prior '}predictive".strip()
-
-    names = list(map(name, shown))
-    return [f"{own} {item}" if names.count(own) > 1 else own for own, item in zip(names, shown, strict=True)]
+    names = [
+        role_name(item) if item.about.role == "predictive" else full_name(item) or str(item) for item in shown
+    ]
+    return names if len(set(names)) == len(names) else distinct_names(shown)
 
 
 def _described(subject: Observations, digits: int) -> str:
