@@ -11,6 +11,7 @@ from slidegen.figures.figure import Figure
 @dataclass(frozen=True)
 class Table:
     rows: list[list[str]]  # the first row and the first column are headings
+    steps: bool = False  # each column of data after the first takes a click
 
 
 @dataclass(frozen=True)
