@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from slidegen.bayes.scenario import Scenario
@@ -10,7 +11,7 @@ from slidegen.deck.html.links import Assets
 from slidegen.deck.html.slide import RenderedSlide
 from slidegen.figures.curves.names import describe
 from slidegen.lecture.header import Header
-from slidegen.support.diagnostics import Diagnostic
+from slidegen.support.diagnostics import Diagnostic, Problem
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,12 @@ class Deck:
 
 
 def facts_of(scenarios: dict[str, Scenario | Diagnostic], digits: int) -> dict[str, str]:
-    return {
-        f"{name}.{part.about.role}": str(part)
-        if part.parameters
-        else describe(part, digits).removeprefix(f"{part.about.role} with ")
-        for name, scenario in scenarios.items()
-        if isinstance(scenario, Scenario)
-        for part in (scenario.prior, scenario.posterior)
-    }
+    facts = {}
+    for name, scenario in scenarios.items():
+        for role in ("prior", "posterior") if isinstance(scenario, Scenario) else ():
+            with suppress(Problem):  # one with no mean to report is no fault in the lecture
+                part = getattr(scenario, role)
+                facts[f"{name}.{role}"] = (
+                    str(part) if part.parameters else describe(part, digits).removeprefix(f"{role} with ")
+                )
+    return facts
