@@ -90,6 +90,24 @@ class Filler:
         drawing = FIGURE.of(len(self.figures) - 1)
         return f'<figure class="plot" style="{size}">{drawing}{caption}</figure>'
 
+    def table(self, table: Table, place: Place) -> str:
+        def at_step(html: str, column: int) -> str:
+            return f'<span data-step="{column - 1}">{html}</span>' if table.steps and column > 1 else html
+
+        head = "".join(
+            f'<th scope="col">{at_step(self.text_with_math(cell, place), column)}</th>'
+            if cell
+            else "<td></td>"
+            for column, cell in enumerate(table.rows[0])
+        )
+        body = ""
+        for label, *cells in table.rows[1:]:
+            data = "".join(
+                f"<td>{at_step(escape(cell), column)}</td>" for column, cell in enumerate(cells, 1)
+            )
+            body += f'<tr><th scope="row">{escape(label)}</th>{data}</tr>'
+        return f'<table class="summary"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+
     def _widget(self, widget: Widget, place: Place, clicks: int, share: float) -> str:
         self.widgets += 1
         return self.widget_template(
@@ -120,7 +138,8 @@ class Filler:
                 case Frame():
                     return code_block(printed(value), "output"), 0
                 case Table(rows):
-                    return _table(rows), 0
+                    inside = max(len(rows[0]) - 2, 0) if value.steps else 0
+                    return numbered(self.table(value, place), clicks), inside
                 case Tex() if "$" in symbol_text(value):
                     return self._math(Math(value, False, place))
             return escape(
@@ -139,12 +158,3 @@ class Filler:
             return before + value + after
 
         return _WITH_PUNCTUATION.sub(filled, html)
-
-
-def _table(rows: list[list[str]]) -> str:
-    head = "".join(f'<th scope="col">{escape(cell)}</th>' if cell else "<td></td>" for cell in rows[0])
-    body = ""
-    for label, *cells in rows[1:]:
-        data = "".join(f"<td>{escape(cell)}</td>" for cell in cells)
-        body += f'<tr><th scope="row">{escape(label)}</th>{data}</tr>'
-    return f'<table class="summary"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
