@@ -28,6 +28,7 @@ export function fitCopy(copy) {
 export function keepFitted(deck) {
   for (const event of ["ready", "slidechanged"]) Reveal.on(event, fitDisplayed);
   function fitAgain({ target }) {
+    if (target.closest("svg")) return; // each tick of a figure says that it has loaded
     fitted.delete(target.closest(".slides > section"));
     fitDisplayed();
   }
