@@ -108,3 +108,4 @@ class Chart(NamedTuple):
     xlabel: str
     ylabel: str
     style: dict[str, Any]
+    frame: Any = None  # a Frame, if it takes turns with others in one spot
