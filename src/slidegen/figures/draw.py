@@ -9,6 +9,7 @@ import matplotlib as mpl
 
 from slidegen.figures.layout import Layout
 from slidegen.figures.marks import Chart
+from slidegen.figures.steady import SteadyLayout
 from slidegen.figures.svg import for_inlining
 from slidegen.support.diagnostics import Problem
 
@@ -50,7 +51,7 @@ def draw(chart: Chart, kind: str) -> bytes:
     """`kind` is svg, png or pdf for a file, or "inline" for an SVG that takes its fonts from the page."""
     file_type = "svg" if kind == "inline" else kind
     buffer = io.BytesIO()
-    drawing = Layout(chart)
+    drawing = SteadyLayout(chart, chart.frame) if chart.frame else Layout(chart)
     settings: Any = theme_settings(chart.style) | {
         "font.size": drawing.font,
         "axes.spines.left": False,

@@ -27,6 +27,32 @@ class Subject(ABC):
 
 
 @dataclass(frozen=True)
+class Frame:
+    """What a figure keeps to, so that its axes stand where those of the others in its spot do."""
+
+    x: tuple[Range, ...]  # for each panel, where one `xlim` will not do
+    y: tuple[Range, ...]
+    legends: tuple[tuple[str, ...], ...]  # there must be room for each
+    names: tuple[str, ...]  # and for each of these beside the y axis
+    has_title: bool
+    has_headings: bool
+
+    def around(self, chart: "Chart") -> "Chart":
+        panels = list(chart.panels)
+        for index, panel in enumerate(panels):
+            panel = _within(panel, self.x[index] if self.x else None, self.y[index] if self.y else None)
+            panels[index] = panel._replace(title=panel.title or " " * self.has_headings)
+        return chart._replace(panels=panels, title=chart.title or " " * self.has_title, frame=self)
+
+
+def _within(panel: "Panel", x: Range | None, y: Range | None) -> "Panel":
+    return panel._replace(
+        x=panel.x._replace(low=x[0], high=x[1]) if x else panel.x,
+        y=panel.y._replace(low=y[0], high=y[1]) if y else panel.y,
+    )
+
+
+@dataclass(frozen=True)
 class Spec:
     subject: Subject
     xlabel: str
@@ -38,18 +64,17 @@ class Spec:
     compares: bool = False  # it has several things in a panel, which makes it a good thumbnail
     size: tuple[int, int] = WIDE
     xlim: Range | None = None
+    ylim: Range | None = None  # a subject that cuts its marks off at the top must look at this
+    frame: Frame | None = None
 
     def chart(self, style: dict[str, Any]) -> "Chart":
         from slidegen.figures.marks import Chart
 
-        panels = self.subject.panels(self, style)
-        if self.xlim:
-            panels = [
-                panel._replace(x=panel.x._replace(low=self.xlim[0], high=self.xlim[1])) for panel in panels
-            ]
+        panels = [_within(panel, self.xlim, self.ylim) for panel in self.subject.panels(self, style)]
         if self.title is not None and len(panels) == 1:
             panels = [panels[0]._replace(title="")]
-        return Chart(panels, self.columns, self.size, self.title or "", self.xlabel, self.ylabel, style)
+        chart = Chart(panels, self.columns, self.size, self.title or "", self.xlabel, self.ylabel, style)
+        return self.frame.around(chart) if self.frame else chart
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,31 @@
+"""A layout whose axes stand where those of the other figures in its spot do."""
+
+from slidegen.figures.figure import Frame
+from slidegen.figures.layout import Layout, Ticks
+from slidegen.figures.marks import Chart, Line
+
+_legend_heights: dict[tuple[object, ...], float] = {}
+
+
+def _legend_height(chart: Chart, labels: tuple[str, ...]) -> float:
+    """Of another legend in this chart. Every round asks for the same ones."""
+    key = labels, chart.size, chart.columns, len(chart.panels), chart.style["font_size"]
+    if key not in _legend_heights:
+        marks = [Line((), (), label=label) for label in labels]
+        panels = [panel._replace(marks=marks) for panel in chart.panels]
+        _legend_heights[key] = Layout(chart._replace(panels=panels)).legend(0)
+    return _legend_heights[key]
+
+
+class SteadyLayout(Layout):
+    def __init__(self, chart: Chart, frame: Frame) -> None:
+        super().__init__(chart)
+        self.frame = frame
+
+    def legend(self, top: float) -> float:
+        others = (_legend_height(self.chart, labels) for labels in self.frame.legends)
+        return max([super().legend(top), *others])
+
+    def widest(self, ticks: Ticks) -> float:
+        is_named = ticks and set(ticks.values()) <= set(self.frame.names)
+        return super().widest(dict(enumerate(self.frame.names)) if is_named else ticks)
