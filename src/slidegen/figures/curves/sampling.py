@@ -85,7 +85,9 @@ class Sampler:
         )
         has_tags = any(curve.tags for curve in subject.overlays[0].curves)
         self.top = (highest or 1) * (1.22 if has_labels else 1.14 if has_tags else 1.08)
-        if self.is_alone and subject.overlays[0].note:
+        if spec.ylim:
+            self.top = spec.ylim[1]
+        elif self.is_alone and subject.overlays[0].note:
             self.top = max(self.top, min(self.top_under(subject.overlays[0].note), 1.6 * self.top))
 
     def top_under(self, note: str) -> float:
