@@ -12,6 +12,7 @@ from slidegen.deck.deck import Deck
 from slidegen.deck.html.filler import error_html
 from slidegen.deck.html.pages import Pages, size_rules
 from slidegen.deck.html.steps import numbered
+from slidegen.deck.html.vary import round_rules
 from slidegen.deck.title import plain_text
 from slidegen.figures import svg
 from slidegen.lecture.header import SIZES
@@ -78,6 +79,12 @@ def finish(
         "pdf": f"{folder}/{name}.pdf" if has_pdf else "",
     }
     card["title"] = card["title"] or name
+    # What a vary needs gets in by ways that any course's own templates have.
+    vary_rules = round_rules("".join(slide.html for slide in deck.slides))
+    sheets, script = deck.sheets, ""
+    if vary_rules:
+        sheets = [pages.asset(assets.files, assets.root, "vary.css"), *sheets]
+        script = f'<script src="{pages.asset(assets.files, assets.root, "vary.js")}"></script>\n'
     context = {
         "title": card["title"],
         "header": header,
@@ -86,16 +93,16 @@ def finish(
         "folder": folder,
         "footer": Markup(deck.footer),
         "size": SIZES[header.ratio],
-        "sheets": deck.sheets,
+        "sheets": sheets,
         "body_classes": " ".join(header.dialect.body_classes([str(item.value) for item in header.css])),
-        "size_rules": Markup(size_rules(classes)),
+        "size_rules": Markup(size_rules(classes) + vary_rules),
         "has_notes": any(slide.notes for slide in deck.slides),  # for a course's own templates
         "figure_style": json.dumps(pages.theme.figure_style, separators=(",", ":"))
         if deck.has_widgets
         else "",
     }
     for page, template in (("read.html", "read.html"), ("index.html", "deck.html")):
-        assets.files[f"{folder}/{page}"] = pages.render(
-            template, assets.files, assets.root, **context
-        ).encode()
+        html = pages.render(template, assets.files, assets.root, **context)
+        end = html.rfind("</body>") if "</body>" in html else len(html)
+        assets.files[f"{folder}/{page}"] = (html[:end] + script + html[end:]).encode()
     return assets.files, card

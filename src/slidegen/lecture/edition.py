@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from slidegen.lecture.nodes import ContentSlot, Group, Html, Node, Step
+from slidegen.lecture.nodes import ContentSlot, Group, Html, Node, Step, Vary
 from slidegen.lecture.privacy import EXCLUDED, HIDDEN, NOTE, SOLUTION
 from slidegen.lecture.slides import Slide
 from slidegen.support import limits
@@ -118,10 +118,14 @@ def withheld(*, private: bool, solutions: bool) -> frozenset[str]:
 
 def _with_notes_apart(slide: Slide) -> Slide:
     notes: list[Node] = []
+    moved: list[Group] = []  # the rounds of a vary may repeat one
 
     def move(node: Node) -> Sequence[Node] | None:
         if not (isinstance(node, Group) and NOTE in node.private):
             return None
+        if node in moved:
+            return ()
+        moved.append(node)
         notes.extend(
             ["\n\n", *_rewritten(node.children, lambda inner: () if isinstance(inner, Step) else None)]
         )
@@ -136,6 +140,10 @@ def _without(slide: Slide, hidden: frozenset[str], left_out: Counter[str]) -> Sl
         if isinstance(node, Group) and (kinds := node.private & hidden):
             left_out[max(kinds)] += EXCLUDED not in kinds
             return ()
+        if isinstance(node, Vary):  # with nothing left to vary, the slider would only give the values away
+            rounds = _rewritten(node.children, without_hidden)
+            is_empty = all(is_blank(inner.children) for inner in rounds if isinstance(inner, Group))
+            return () if is_empty else (replace(node, children=rounds),)
         return (
             _rewritten(node.children, without_hidden)
             if isinstance(node, Group) and not node.classes

@@ -59,6 +59,18 @@ class Group:
     private: frozenset[str] = frozenset()  # the kinds of private part that it is
 
 
+@dataclass(frozen=True)
+class Round(Group):
+    caption: str = ""  # beside the slider
+
+
+@dataclass(frozen=True)
+class Vary(Group):
+    """`{% vary %}`. Its children are rounds."""
+
+    place: Place = Place("")  # noqa: RUF009
+
+
 Node = str | Code | Math | Image | Html | Step | ContentSlot | Group
 
 
@@ -87,10 +99,11 @@ class Fence:
 
 @dataclass(frozen=True)
 class Mark:
-    """`slide`, `notes`, `comment`, `[` or `]`."""
+    """`slide`, `notes`, `comment`, `[`, `]`, `vary`, `round` or `endvary`."""
 
     kind: str
     place: Place
+    caption: str = ""  # of a round
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ from slidegen.lecture.privacy import Classes, class_names
 from slidegen.lecture.slips import UNPUBLISHED, slips_in
 from slidegen.lecture.source import Source
 from slidegen.support import limits
-from slidegen.support.diagnostics import Log, Place
-from slidegen.support.sentinels import VALUE
+from slidegen.support.diagnostics import Log, Place, Problem
+from slidegen.support.sentinels import ROUND, VALUE, VARY_END, VARY_START
 
 _BLOCK_NAMES = """address article aside audio blockquote caption center col colgroup dd details div dl dt
 fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe li link main meta nav ol p picture
@@ -58,6 +58,8 @@ _TOKEN = re.compile(
             rf"(?P<classes>{_CLASSES}\[)",
             r"(?P<bracket>[\[\]])",
             r"(?P<content>\{\{content\}\})",
+            rf"(?P<round>{VARY_START}?{ROUND}(?P<caption>{VALUE.opener}\d+{VALUE.closer}))",
+            rf"(?P<endvary>{VARY_END})",
         )
     ),
     re.MULTILINE,
@@ -101,6 +103,9 @@ class _Scanner:
         self.log = log
         self.position = 0
         self.understood: list[tuple[int, int]] = []  # no slip is looked for in these stretches
+        self.vary_marks = {
+            mark.start() for mark in re.finditer(f"[{ROUND}{VARY_END}]", self.text)
+        }  # still to meet
 
     def hides(self, key: str, value: str) -> bool:
         if key.lower() == "class":
@@ -133,6 +138,12 @@ class _Scanner:
                 self.understood.append(match.span())
             yield from getattr(self, f"on_{match.lastgroup}")(match, self.source.place(match.start()))
         yield self.text[self.position :]
+        if self.vary_marks:
+            raise Problem(
+                "a formula, code, a comment or a tag runs over the start or the end of this vary; "
+                "put the vary around it, and close it in each round",
+                self.source.place(min(self.vary_marks)),
+            )
         self.report_slips()
 
     def properties(self) -> Iterator[Token]:
@@ -315,6 +326,16 @@ class _Scanner:
 
     def on_content(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         yield ContentSlot()
+
+    def on_round(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        self.vary_marks.remove(match.start("caption") - 1)
+        if match[0].startswith(VARY_START):
+            yield Mark("vary", place)
+        yield Mark("round", place, match["caption"])
+
+    def on_endvary(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        self.vary_marks.remove(match.start())
+        yield Mark("endvary", place)
 
 
 def scan(source: Source, classes: Classes, log: Log) -> list[Token]:

@@ -5,7 +5,21 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from slidegen.lecture.nodes import Fence, Group, Html, Mark, Node, Open, Property, Reference, Step, Token
+from slidegen.lecture.nodes import (
+    ContentSlot,
+    Fence,
+    Group,
+    Html,
+    Mark,
+    Node,
+    Open,
+    Property,
+    Reference,
+    Round,
+    Step,
+    Token,
+    Vary,
+)
 from slidegen.lecture.privacy import EXCLUDED, NOTE, SOLUTION, Classes, class_names
 from slidegen.lecture.settings import FLAGS
 from slidegen.support import limits, sentinels
@@ -17,6 +31,7 @@ _OPEN_INTERVAL = re.compile(r"\([^()]*[,;][^()]*$")
 _INTERVAL_END = re.compile(r"[^()\]]*[,;][^()\]]*\)")
 _TWO_ENDS = re.compile(" ?[,;] ?".join([rf"[-+−\w.∞{sentinels.ALL}]+"] * 2))
 _ESCAPE = "write each lone bracket on this slide as \\[ or \\], or use math"
+_END_OF_VARY, _END_OF_ROUND = "{% endvary %}", "end of a round"
 
 
 @dataclass(frozen=True)
@@ -49,6 +64,15 @@ class _Frame:
     children: list[Node] = field(default_factory=list)
     unclosed: Counter[str] = field(default_factory=Counter)  # brackets, tags and fences that open no frame
     older: int = 0  # how many of those brackets were open when a private part ended
+    caption: str = ""  # of a round
+
+    def as_group(self) -> Group:
+        children = tuple(self.children)
+        if self.closer == _END_OF_VARY:
+            return Vary(("vary",), children, place=self.place)
+        if self.closer == _END_OF_ROUND:
+            return Round(("round",), children, caption=self.caption)
+        return Group(self.classes, children, self.private)
 
 
 class _SlideReader:
@@ -81,7 +105,7 @@ class _SlideReader:
 
     def pop(self) -> None:
         frame = self.stack.pop()
-        self.stack[-1].children.append(Group(frame.classes, tuple(frame.children), frame.private))
+        self.stack[-1].children.append(frame.as_group())
 
     def close(self, frame: _Frame) -> None:
         """What a step's property hides runs on past the end of the column that the step is in."""
@@ -96,15 +120,41 @@ class _SlideReader:
             for outer in self.stack:
                 outer.older = outer.unclosed["]"] if frame.closer == "]" else outer.older
 
-    def close_all(self) -> None:
-        while len(self.stack) > 1:
-            frame = self.stack[-1]
-            if frame.closer and (frame.private or self.stack is self.content):
-                hint = "; for a lone bracket inside it, write \\[ or use math" if frame.unclosed["]"] else ""
+    def close_all(self, within: _Frame | None = None) -> None:
+        """All that is open on the slide, or `within` a round."""
+        while self.stack[-1] is not (within or self.stack[0]):
+            frame, where = self.stack[-1], "in its round of the vary" if within else "on its slide"
+            if frame.closer == _END_OF_VARY:
                 self.log.error(
-                    frame.place, f"{frame.opener} has no closing {frame.closer} on its slide{hint}"
+                    frame.place, "a vary stays on one slide, so it cannot hold ---; use for instead"
                 )
+            elif frame.opener and (frame.private or self.stack is self.content):
+                hint = "; for a lone bracket inside it, write \\[ or use math" if frame.unclosed["]"] else ""
+                self.log.error(frame.place, f"{frame.opener} has no closing {frame.closer} {where}{hint}")
             self.pop()
+
+    @property
+    def round(self) -> _Frame | None:
+        return next((frame for frame in reversed(self.stack) if frame.closer == _END_OF_ROUND), None)
+
+    def read_vary(self, mark: Mark) -> None:
+        """Nothing stays open from one round to the next, so no round can end another's private part."""
+        if mark.kind == "vary":
+            if self.round:
+                self.log.error(
+                    mark.place, "a vary cannot hold another; vary pairs, as in a, b in [(1, 2), (3, 4)]"
+                )
+            elif self.stack is self.notes or any(NOTE in frame.private for frame in self.stack):
+                self.log.error(mark.place, "notes cannot hold a vary; use for instead")
+            return self.push(_Frame(mark.place, closer=_END_OF_VARY))
+        if self.stack[-1].closer != _END_OF_VARY:
+            if not self.round:
+                return None  # it began on another slide, which has said so
+            self.close_all(self.round)
+            self.pop()
+        if mark.kind == "endvary":
+            return self.pop()
+        return self.push(_Frame(mark.place, closer=_END_OF_ROUND, caption=self.plain(mark.caption)))
 
     @property
     def innermost(self) -> _Frame:
@@ -127,6 +177,10 @@ class _SlideReader:
             return  # remark does not look this far
         if not self.stepped:
             self.private |= private
+        elif private and self.round:
+            self.log.error(
+                found.place, "this would hide the rest of the slide; in a vary, use .solution[...]"
+            )
         elif private and not found.leading:
             self.log.error(found.place, "to hide a step, put this on the first line after its --")
         elif private:
@@ -228,6 +282,14 @@ class _SlideReader:
                 self.read_fence(token)
             case Mark(kind="[" | "]"):
                 self.read_bracket(token.kind, token.place)
+            case Mark(kind="vary" | "round" | "endvary"):
+                self.read_vary(token)
+            case Mark(kind="notes") if self.round:
+                self.log.error(
+                    token.place, "put ??? after {% endvary %}; for a note on each round, use .notes[...]"
+                )
+            case ContentSlot() if frame := self.round:
+                self.log.error(frame.place, "a vary cannot hold a layout's {{content}}")
             case Mark(kind="notes"):
                 self.stack = self.notes
                 self.stack[-1].children.append("\n\n")

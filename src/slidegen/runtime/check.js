@@ -31,10 +31,17 @@ function hasTarget(hash) {
   return /^\d*$/.test(name) ? Number(name) <= slides.length : names.has(name);
 }
 
+/** A vary has the same formula in every round, and one finding is enough. */
+function isWorstOfItsRounds(item, shrunk) {
+  const stack = item.element.closest(".vary-stack");
+  const rounds = shrunk.filter(({ element }) => stack?.contains(element));
+  return !stack || item === rounds.sort((a, b) => a.share - b.share)[0];
+}
+
 function* faultsOf(slide) {
   const box = slide.querySelector(".remark-slide-content");
   const { scale, shrunk } = fit(slide);
-  for (const { element, share } of shrunk) {
+  for (const { element, share } of shrunk.filter((item) => isWorstOfItsRounds(item, shrunk))) {
     const name = element.matches("pre") ? "code" : element.matches("table") ? "table" : "formula";
     const start = shortened(wordsOf(element, "aside"), 30);
     const message = `the ${name} '${start}' is too large, and was shrunk to ${Math.floor(share * scale * 100)}% to fit`;

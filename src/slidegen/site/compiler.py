@@ -12,8 +12,11 @@ from slidegen.deck.compile import compile_deck
 from slidegen.deck.deck import Deck, Edition
 from slidegen.deck.errors import error_deck
 from slidegen.deck.finish import finish
+from slidegen.deck.html.filler import FigureUse
 from slidegen.deck.html.pages import Pages
+from slidegen.figures.figure import Spec
 from slidegen.figures.painter import Painter
+from slidegen.figures.shared import on_shared_axes
 from slidegen.library.table import TABLE
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
@@ -50,6 +53,16 @@ def _pages(course: Course, theme_key: str) -> Pages:
     return Pages(course.theme())
 
 
+def _specs(figures: Sequence[FigureUse], style: dict[str, Any]) -> list[Spec]:
+    """Only this edition's figures are here, so one that is hidden has no say in the axes."""
+    specs = [use.spec for use in figures]
+    for spot in {use.spot for use in figures} - {""}:
+        indices = [index for index, use in enumerate(figures) if use.spot == spot]
+        for index, spec in zip(indices, on_shared_axes([specs[at] for at in indices], style), strict=True):
+            specs[index] = spec
+    return specs
+
+
 class Compiler:
     def __init__(
         self,
@@ -76,19 +89,20 @@ class Compiler:
             attempt.log = Log()  # its faults are nobody's concern yet
             return
         # Needing numpy means that some number is new, and then figures will be too.
-        if sum(TABLE[name].draws for name in re.findall(r"\b(\w+)\(", body.text) if name in TABLE) > 1:
+        calls = sum(TABLE[name].draws for name in re.findall(r"\b(\w+)\(", body.text) if name in TABLE)
+        if calls > 1 or (calls and "endvary" in body.text):
             lazy.before_import[:] = [self.painter.hire]
         known = self.cache.load("memo", digest(attempt.lecture, self.options.edition))
         before = set(known)
         with remembering(known) as used:
             attempt.deck = compile_deck(header, body, self.edition, attempt.reader, self.pages, attempt.log)
+            is_drawn = self.options.errors_in_place or not self.options.stops_at(attempt.log)
+            specs = _specs(attempt.deck.figures, self.pages.theme.figure_style) if is_drawn else []
         if set(used) != before:
             self.cache.save("memo", digest(attempt.lecture, self.options.edition), used)
-        if self.options.errors_in_place or not self.options.stops_at(attempt.log):
-            style = self.pages.theme.figure_style
-            attempt.figure_keys = [
-                self.drawings.order(use.spec, style, "inline") for use in attempt.deck.figures
-            ]
+        attempt.figure_keys = [
+            self.drawings.order(spec, self.pages.theme.figure_style, "inline") for spec in specs
+        ]
 
     def trial(self, lecture: str, reader: Reader) -> None:
         """Compile for the sake of what the `reader` records."""

@@ -18,6 +18,7 @@ BRACKETS = 200  # square brackets and emphasis marks in one paragraph
 PANELS = 36
 CURVES = 60
 FIGURES = 2_000
+ROUNDS = 60  # of one vary
 VECTOR = 100_000
 OBSERVATIONS = 2_000_000
 CODE_SECONDS = 120

@@ -26,6 +26,7 @@ FIGURE = Numbered("\ufdda", "\ufddb")  # still being drawn
 FINISHED = Numbered("\ufddc", "\ufddd")  # HTML that need not be parsed again
 CAPTURED_BLOCK = "\ufdde"  # a figure or table, in text that a Jinja filter sees
 END_OF_DATA = "\ufddf"
+VARY_START, ROUND, VARY_END = "\ufde0", "\ufde1", "\ufde2"  # after ROUND comes its caption, as a VALUE
 
 # For a class in a pattern. Python-Markdown has two marks of its own.
 ALL = "\ufdd0-\ufdef\x02\x03"

@@ -22,6 +22,7 @@ from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.support.sentinels import FIGURE
 
 _SIDE_MARGINS = 130
+_UNDER_A_SLIDER = 420  # the height that is left by a heading, a vary's slider and a line of text
 _WITH_PUNCTUATION = re.compile(rf"[(\[“‘]{{0,3}}{PLACEHOLDER.pattern}[.,;:!?)\]”’]*")
 
 
@@ -30,7 +31,8 @@ class FigureUse:
     spec: Spec
     alt: str
     place: Place
-    first_click: int
+    first_click: int | None  # None if it appears whole
+    spot: str = ""  # the same for figures that take turns in a vary
 
 
 def error_html(diagnostic: Diagnostic) -> str:
@@ -70,18 +72,19 @@ class Filler:
             for index, part in enumerate(parts)
         )
 
-    def _figure(self, figure: Figure, place: Place, clicks: int, share: float) -> str:
+    def _figure(self, figure: Figure, place: Place, clicks: int | None, share: float, spot: str = "") -> str:
         if len(self.figures) == limits.FIGURES:
             raise Problem(f"more than {limits.FIGURES} figures; split the lecture")
         width = min(WIDE[0], self.room) * share - (10 if share < 1 else 0)
         if isinstance(figure.width, str):
             width *= float(figure.width.removesuffix("%")) / 100
         width = figure.width if isinstance(figure.width, float | int) else max(width, 380)
-        height = figure.height or (
-            515 if figure.spec.rows > 2 else WIDE[1] if width > 700 else min(NARROW[1], width)
-        )
+        usual = 515 if figure.spec.rows > 2 else WIDE[1] if width > 700 else min(NARROW[1], width)
+        height = figure.height or (min(usual, _UNDER_A_SLIDER) if spot else usual)
         self.figures.append(
-            FigureUse(replace(figure.spec, size=(round(width), round(height))), figure.alt, place, clicks)
+            FigureUse(
+                replace(figure.spec, size=(round(width), round(height))), figure.alt, place, clicks, spot
+            )
         )
         caption = (
             f"<figcaption>{self.text_with_math(figure.caption, place)}</figcaption>" if figure.caption else ""
@@ -108,7 +111,7 @@ class Filler:
             body += f'<tr><th scope="row">{escape(label)}</th>{data}</tr>'
         return f'<table class="summary"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
-    def _widget(self, widget: Widget, place: Place, clicks: int, share: float) -> str:
+    def _widget(self, widget: Widget, place: Place, clicks: int | None, share: float) -> str:
         self.widgets += 1
         return self.widget_template(
             scenario=widget.scenario,
@@ -118,7 +121,9 @@ class Filler:
             narrow=share < 0.8,
         )
 
-    def render(self, value: Any, place: Place, clicks: int = 0, share: float = 1) -> tuple[str, int]:
+    def render(
+        self, value: Any, place: Place, clicks: int | None = 0, share: float = 1, spot: str = ""
+    ) -> tuple[str, int]:
         """The HTML and its own clicks, for a value shown after `clicks` in a `share` of the width."""
         try:
             match value:
@@ -132,7 +137,7 @@ class Filler:
                 case Code(text):
                     return f'<code class="remark-inline-code">{escape(self.values.in_code(text))}</code>', 0
                 case Figure():
-                    return self._figure(value, place, clicks, share), value.spec.clicks
+                    return self._figure(value, place, clicks, share, spot), value.spec.clicks
                 case Widget():
                     return self._widget(value, place, clicks, share), 0
                 case Frame():

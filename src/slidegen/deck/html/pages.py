@@ -4,6 +4,7 @@ import posixpath
 import re
 import traceback
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateSyntaxError
@@ -75,14 +76,15 @@ class Pages:
             self._bundles[names] = hashed, files | {hashed: data}
         return self._bundles[names]
 
+    def asset(self, files: dict[str, bytes], root: str, *names: str) -> str:
+        """The address of these theme files as one. It is added to `files`, with what it needs."""
+        hashed, needed = self._bundle(names)
+        files.update(needed)
+        return root + hashed
+
     def render(self, template: str, files: dict[str, bytes], root: str = "", **context: Any) -> str:
         """The theme files that the page asks for are added to `files`."""
-
-        def asset(*names: str) -> str:
-            hashed, needed = self._bundle(names)
-            files.update(needed)
-            return root + hashed
-
+        asset = partial(self.asset, files, root)
         try:
             return self._environment.get_template(template).render(asset=asset, root=root, **context)
         except TemplateSyntaxError as error:

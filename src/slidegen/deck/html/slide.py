@@ -12,6 +12,7 @@ from bs4.element import PreformattedString
 from slidegen.deck.html import steps
 from slidegen.deck.html.filler import Filler
 from slidegen.deck.html.links import Assets, is_external
+from slidegen.deck.html.vary import VaryRenderer
 from slidegen.deck.html.writer import HtmlWriter
 from slidegen.deck.values import PLACEHOLDER, Picture, is_block
 from slidegen.lecture.nodes import Math, Node
@@ -90,6 +91,7 @@ class SlideRenderer:
         self.source, self.writer, self.filler, self.assets, self.log = source, writer, filler, assets, log
         self.values = filler.values
         self.withheld = withheld
+        self.varys = VaryRenderer(filler)
         self.left_out: Counter[str] = Counter()
         self._offsets: dict[Place, int] = {}
         offset = 0
@@ -208,16 +210,19 @@ class SlideRenderer:
         for element in soup.find_all(True):
             if element.attrs or element.name == "img":
                 self._resolve(element, place)
+        self.varys.lay_out(soup, self.writer.places)
         finished: list[str] = []
 
-        def fill_block(element: Tag, clicks: int) -> int:
-            held = PLACEHOLDER.fullmatch(element.string or "") if element.name in ("div", "p") else None
+        def fill_block(element: Tag, clicks: int | None) -> int:
+            can_hold = element.name in ("div", "p") or element.has_attr("data-round")
+            held = PLACEHOLDER.fullmatch(element.string or "") if can_hold else None
             if not held or not is_block(self.values[held][0]) or element.find(True):
                 return 0
-            html, inside = self.filler.render(*self.values[held], clicks, _share_of_width(element))
+            spot = str(element.attrs.pop("data-spot", ""))
+            html, inside = self.filler.render(*self.values[held], clicks, _share_of_width(element), spot)
             finished.append(html)
             element.string = FINISHED.of(len(finished) - 1)
-            if not html:  # a formula that only defines macros
+            if not html and not element.has_attr("data-round"):  # a formula that only defines macros
                 element.extract()
             return inside
 

@@ -19,8 +19,30 @@ def _has_content_before(mark: Tag) -> bool:
     )
 
 
-def numbered(html: str, first: int) -> str:
-    """Turn the `data-step`s inside a formula or figure into the slide's own fragments."""
+def lift_marks(soup: BeautifulSoup) -> None:
+    """A step at the start of a list item hides the bullet too."""
+    for mark in soup.find_all(MARK):
+        while mark.parent and mark.parent is not soup and not _has_content_before(mark):
+            if not any(str(sibling).strip() for sibling in mark.next_siblings):
+                break
+            mark.parent.insert_before(mark)
+
+
+def _appears_at(element: Tag, click: int, *classes: str) -> None:
+    element["class"] = " ".join([*element.get_attribute_list("class"), "fragment", *classes])
+    element["data-fragment-index"] = str(click - 1)
+
+
+def _is_later_round(element: Tag) -> bool:
+    """Whether it is a layer of a vary's stack, above the first."""
+    stack = element.parent
+    return stack is not None and "vary-stack" in str(stack.get("class")) and element.get("data-round") != "0"
+
+
+def numbered(html: str, first: int | None) -> str:
+    """Turn the `data-step`s inside a formula or figure into the slide's own fragments, unless None."""
+    if first is None:
+        return html
 
     def fragment(step: re.Match[str]) -> str:
         classes = f"{step[1] or ''} fragment".strip()
@@ -30,8 +52,11 @@ def numbered(html: str, first: int) -> str:
 
 
 class Stepper:
-    def __init__(self, soup: BeautifulSoup, fill_block: Callable[[Tag, int], int]) -> None:
-        """`fill_block` renders a block that appears after so many clicks, and returns its own clicks."""
+    def __init__(self, soup: BeautifulSoup, fill_block: Callable[[Tag, int | None], int]) -> None:
+        """`fill_block` renders a block that appears after so many clicks, and returns its own clicks.
+
+        With None, the block appears whole.
+        """
         self.soup = soup
         self.fill_block = fill_block
         self.clicks = 0
@@ -40,12 +65,7 @@ class Stepper:
         self.waiting = False  # a step with nothing after it takes no click
 
     def run(self) -> None:
-        for mark in self.soup.find_all(MARK):
-            # A step at the start of a list item hides the bullet too.
-            while mark.parent and mark.parent is not self.soup and not _has_content_before(mark):
-                if not any(str(sibling).strip() for sibling in mark.next_siblings):
-                    break
-                mark.parent.insert_before(mark)
+        lift_marks(self.soup)
         self._visit(self.soup, 0)
 
     def _click(self) -> int:
@@ -54,13 +74,31 @@ class Stepper:
             self.waiting = False
         return self.showing
 
+    def _columns(self, table: Tag) -> int:
+        """The clicks of a table that a vary has opened."""
+        cells = table.find_all("span", attrs={"data-step": True})
+        for cell in cells:
+            _appears_at(cell, self.clicks + int(str(cell["data-step"])))
+        return max((int(str(cell["data-step"])) for cell in cells), default=0)
+
+    def _rounds(self, vary: Tag) -> None:
+        """They come after the first round's own steps. What follows with no step does not wait for them."""
+        for layer in vary.find_all(_is_later_round):
+            _appears_at(layer, self.clicks + int(str(layer["data-round"])), "custom")
+            for element in (layer, *layer.find_all(True)):
+                self.fill_block(element, None)
+        self.clicks += int(str(vary["data-vary-rounds"])) - 1
+
     def _enter(self, element: Tag, shown_at: int) -> None:
-        if inside := self.fill_block(element, self.clicks):
+        is_summary = element.name == "table" and element.get("class") == ["summary"]
+        if inside := (is_summary and self._columns(element)) or self.fill_block(element, self.clicks):
             self.showing = self.clicks = self.clicks + inside
         else:
             self._visit(element, shown_at)
         if "panelset" in " ".join(element.get_attribute_list("class")).split():
             self.showing = shown_at
+        if element.has_attr("data-vary-rounds"):
+            self._rounds(element)
 
     def _visit(self, parent: Tag, inherited: int) -> None:
         for child in list(parent.children):
@@ -73,7 +111,9 @@ class Stepper:
                 else:
                     self.showing, self.waiting = self.held, False
                 child.decompose()
-            elif isinstance(child, Tag) and child.name in ("style", "script", "link"):
+            elif isinstance(child, Tag) and (
+                child.name in ("style", "script", "link") or _is_later_round(child)
+            ):
                 continue
             elif isinstance(child, Tag) or (isinstance(child, NavigableString) and child.strip()):
                 shown_at = self._click()
@@ -81,7 +121,6 @@ class Stepper:
                     # reveal.js starts and stops the media inside a step, but not one that is the step.
                     is_own_step = isinstance(child, Tag) and child.name not in ("video", "audio", "iframe")
                     element = cast("Tag", child if is_own_step else child.wrap(self.soup.new_tag("span")))
-                    element["class"] = " ".join([*element.get_attribute_list("class"), "fragment"])
-                    element["data-fragment-index"] = str(shown_at - 1)
+                    _appears_at(element, shown_at)
                 if isinstance(child, Tag):
                     self._enter(child, shown_at)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from slidegen.deck.html.prose import to_html
 from slidegen.deck.values import PLACEHOLDER, Values, is_block
-from slidegen.lecture.nodes import Code, ContentSlot, Group, Html, Image, Math, Node, Step
+from slidegen.lecture.nodes import Code, ContentSlot, Group, Html, Image, Math, Node, Round, Step, Vary
 from slidegen.lecture.scanner import BLOCK_TAGS
 from slidegen.support.diagnostics import Log, Place
 from slidegen.support.sentinels import PART, STEP
 
+VARY_TAG, ROUND_TAG = "slide-vary", "slide-round"  # until vary.py lays them out
 _ALONE = ("hr", "col", "link", "meta", "source", "track")
-_BLOCK_IN_HTML = re.compile(rf"<(?:{'|'.join(BLOCK_TAGS)})[\s>]")
+_BLOCK_IN_HTML = re.compile(rf"<(?:{'|'.join(BLOCK_TAGS)}|{VARY_TAG})[\s>]")
 
 
 class _Part(NamedTuple):
@@ -60,6 +61,17 @@ class HtmlWriter:
             return _Part(f'<span class="{classes}">{before}{content}{after}</span>')
         return _Part(f'<div class="{classes}">{inner}</div>', block=True)
 
+    def _vary(self, vary: Vary, place: Place) -> _Part:
+        rounds = [
+            f'<{ROUND_TAG} data-caption="{escape(inner.caption)}">'
+            f"{self.html(inner.children, place)}</{ROUND_TAG}>"
+            for inner in vary.children
+            if isinstance(inner, Round)
+        ]
+        self.places.append(vary.place)
+        attributes = f'data-vary-at="{len(self.places) - 1}" data-vary-rounds="{len(rounds)}"'
+        return _Part(f"<{VARY_TAG} {attributes}>{''.join(rounds)}</{VARY_TAG}>", block=True)
+
     def _tag(self, node: Html) -> _Part:
         end = len(node.name) + 1
         html = node.text if node.closes else node.text[:end] + self._origin(node.place) + node.text[end:]
@@ -98,6 +110,8 @@ class HtmlWriter:
                     return set_aside(_Part(self._image(node)))
                 case Html():
                     return set_aside(self._tag(node))
+                case Vary():
+                    return set_aside(self._vary(node, place))
                 case Group():
                     return set_aside(self._group(node, place))
                 case ContentSlot():

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from slidegen.bayes.distribution import Distribution
 from slidegen.deck.values import PLACEHOLDER, Values, is_block
 from slidegen.support.diagnostics import Problem
-from slidegen.support.sentinels import CAPTURED_BLOCK, ORIGIN, without_marks
+from slidegen.support.sentinels import CAPTURED_BLOCK, ORIGIN, VARY_END, without_marks
 
 
 class _Written(Markup):
@@ -46,6 +46,7 @@ def capture(text: Any, values: Values) -> Any:
     plain = "".join(
         without_marks(part) + value for part, value in zip(parts[::3], [*printed, ""], strict=True)
     )
+    plain += CAPTURED_BLOCK if VARY_END in text else ""  # a filter would lose the marks of its rounds
     captured = (_Written if all(map(_is_harmless, held)) else _WithData)(plain)
     captured.source = str(text)
     return captured
@@ -60,4 +61,4 @@ def lone_value(text: Any, values: Values) -> Any:
 
 def refuse_changed_figures(value: Any) -> None:
     if isinstance(value, str) and CAPTURED_BLOCK in value:
-        raise Problem("this text holds a figure or table, so only trim and indent can change it")
+        raise Problem("this text holds a figure or table, or a vary, so only trim and indent can change it")

@@ -9,7 +9,7 @@ from slidegen.support import sentinels
 VARIABLE, BLOCK, COMMENT = sentinels.JINJA_VARIABLE, sentinels.JINJA_BLOCK, sentinels.JINJA_COMMENT
 AS_TYPED = {ord(VARIABLE): "{{", ord(BLOCK): "{%", ord(COMMENT): "{#"}
 
-_TAGS = "for|if|elif|else|set|include|import|from|macro|call|filter|with|raw|break|continue|end[a-z]+"
+_TAGS = "for|vary|if|elif|else|set|include|import|from|macro|call|filter|with|raw|break|continue|end[a-z]+"
 _OPENER = re.compile(
     r"(?P<line>^[ \t]*\{%(?P<tag>[ \t]*(?!include|raw|endraw)(?:"
     + _TAGS

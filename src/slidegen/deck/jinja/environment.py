@@ -16,6 +16,7 @@ from slidegen.deck.jinja.captured import capture, refuse_changed_figures, source
 from slidegen.deck.jinja.filters import lecture_filters
 from slidegen.deck.jinja.generator import Generator
 from slidegen.deck.jinja.sandbox import Sandbox, TooMuch
+from slidegen.deck.jinja.vary import VaryTag, refuse_vary_in_code
 from slidegen.deck.values import Joined, Values
 from slidegen.lecture.header import Header
 from slidegen.lecture.source import Source
@@ -68,7 +69,7 @@ class _Environment(Sandbox):
             autoescape=True,  # so that macros give Markup, which tells the author's text from data
             loader=FunctionLoader(self.load),
             auto_reload=False,
-            extensions=["jinja2.ext.loopcontrols"],
+            extensions=["jinja2.ext.loopcontrols", VaryTag],
         )
         self.values, self.reader, self.log = values, reader, log
         self.start = self.here = body.places[0]
@@ -261,6 +262,8 @@ def through_jinja(
     for name in header.scenarios.keys() & _TAKEN_NAMES:
         log.error(header.scenarios[name].place, f"'{name}' already means something; rename the scenario")
     scenarios = {name: names[name] for name in header.scenarios}
-    return _rendered(
+    rendered = _rendered(
         body, {**names, "scenarios": scenarios}, table.for_jinja(header.digits), values, reader, log
     )
+    refuse_vary_in_code(rendered)
+    return rendered
