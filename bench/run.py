@@ -1,6 +1,6 @@
 """Times slidegen beside its peers in one run, and on courses of growing size. Prints Markdown tables.
 
-Usage: python -m bench.run [peers] [browser] [scale]    (default: all three)
+Usage: python -m bench.run [peers] [browser] [scale] [vary]    (default: all four)
 """
 
 import gzip
@@ -129,24 +129,29 @@ DRAG = """root => {
 }"""
 
 
-def in_the_browser(scratch: Path) -> None:
-    course, example = scratch / "slidegen", scratch / "example"
-    shutil.copytree(HERE.parent / "content", example / "content")
-    for folder in (course, example):
-        run(folder, SLIDEGEN, "build")
-    loaded, rows = set(), []
+def loaded_by(course: Path) -> dict[Path, float]:
+    """The kB, gzipped, of each file that a click through the whole lecture loads."""
+    loaded = set()
     with viewer() as page:
         page.on("request", lambda request: loaded.add(Path(url2pathname(urlsplit(request.url).path))))
         page.goto((course / "build/site/lecture/index.html").as_uri())
         while page.evaluate("Reveal.next(), document.fonts.ready.then(() => !Reveal.isLastSlide())"):
             pass
+    return {path: len(gzip.compress(path.read_bytes())) / 1000 for path in loaded}
+
+
+def in_the_browser(scratch: Path) -> None:
+    course, example = scratch / "slidegen", scratch / "example"
+    shutil.copytree(HERE.parent / "content", example / "content")
+    for folder in (course, example):
+        run(folder, SLIDEGEN, "build")
+    sizes, rows = loaded_by(course), []
     with viewer() as page:
         for deck in sorted(example.glob("build/site/*/index.html")):
             page.goto(deck.as_uri())
             page.wait_for_function("Reveal.isReady()")
             page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.explore')))")
             rows.append([deck.parent.name, f"{page.locator('.explore').evaluate(DRAG):.1f}"])
-    sizes = {path: len(gzip.compress(path.read_bytes())) / 1000 for path in loaded}
     kinds = {
         "Page, with its figures": ".html",
         "Scripts": ".js",
@@ -206,8 +211,25 @@ def scale(scratch: Path) -> None:
     table(["Seconds", *sizes], [[work, *(column[work] for column in columns)] for work in columns[0]])
 
 
+def vary(scratch: Path) -> None:
+    """What one more slide, with 20 rounds of a sentence, a formula and a figure, adds to the lecture."""
+    plain, varied = scratch / "slidegen", scratch / "varied"
+    shutil.copytree(plain, varied)
+    with (varied / "content/lecture.md").open("a", encoding="utf-8") as lecture:
+        lecture.write("\n---\n" + (HERE / "vary.md").read_text(encoding="utf-8"))
+    work = [builds(course, course / "content/lecture.md") for course in (plain, varied)]
+    rows = []
+    for name in ("Build from nothing", "`build` after a prose edit"):
+        rounds = [[steps[name]()[0] for steps in work] for _ in range(ROUNDS + 1)][1:]
+        before, after = (statistics.median(seconds) for seconds in zip(*rounds, strict=True))
+        rows.append([f"{name}, seconds", *(f"{value:.2f}" for value in (before, after, after - before))])
+    before, after = (sum(loaded_by(course).values()) for course in (plain, varied))
+    rows.append(["Loaded, kB gzipped", *(f"{value:.0f}" for value in (before, after, after - before))])
+    table(["A vary of 20 rounds", "Without", "With", "Added"], rows)
+
+
 def main() -> None:
-    parts = {"peers": peers, "browser": in_the_browser, "scale": scale}
+    parts = {"peers": peers, "browser": in_the_browser, "scale": scale, "vary": vary}
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
