@@ -220,7 +220,14 @@ INSIDE = st.sampled_from(
     ["SECRET", "(0, 1] SECRET", "[0, 1) SECRET", "(0, 1] and [0, 1) SECRET", "**SECRET** $x$", "a\n\nSECRET"]
 )
 AROUND = st.sampled_from(
-    ["{}", "Is it [0, 1)?\n{}\nthen (0, 1]", ".pull-left[\n{}\n]", "- item\n{}", "<div>\n{}\n</div>"]
+    [
+        "{}",
+        "Is it [0, 1)?\n{}\nthen (0, 1]",
+        ".pull-left[\n{}\n]",
+        "- item\n{}",
+        "<div>\n{}\n</div>",
+        "{{% vary n in [1, 2] %}}\n{}\n{{% endvary %}}",
+    ]
 )
 
 
@@ -288,3 +295,56 @@ def test_an_anonymous_figure_names_nothing(course, call):
         "#7a1446",
     )
     assert not [word for word in giveaways for page in pages if word in page]
+
+
+def in_vary(body):
+    return f"{{% vary n in [1, 2] %}}\nround {{{{ n }}}}\n{body}\n{{% endvary %}}"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        in_vary(".solution[SECRET {{ n }}]"),
+        in_vary("{% if n == 2 %}.solution[\n{{ plot(Beta(n, 2), title='SECRET') }}\n]{% endif %}"),
+        in_vary(".notes[SECRET {{ n }}]"),
+        in_vary("::: solution\nSECRET\n:::"),
+        in_vary('<svg><text class="answer">SECRET</text></svg>'),
+        in_vary("") + "\n???\nSECRET",
+        ".solution[\n" + in_vary("SECRET") + "\n]",
+        "--\nclass: solution\n" + in_vary("a\n--\nSECRET") + "\nSECRET",
+        '<div class="solution">\n{% vary word in ["SECRET"] %}a{% endvary %}\n</div>',
+        '{% vary word in ["SECRET", "b"] %}\n.solution[{{ word }}]\n{% endvary %}',
+    ],
+)
+def test_private_parts_in_and_around_a_vary(course, form):
+    assert "shown" in words(course.slide(f"shown\n{form}", "--strict")) and not leaks(course.site)
+    course.run("export", "--to", "html")
+    assert not leaks(course.path / "build/export")
+    assert "SECRET" in words(course.slide(f"shown\n{form}", "--instructor").parent)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        in_vary(".solution[SECRET"),
+        in_vary("{% if n == 1 %}.solution[a{% else %}SECRET]{% endif %}"),
+        in_vary(".solution[a") + "\nSECRET]",
+        in_vary(".solution[(0, 1] SECRET]"),
+        in_vary('<div class="solution">a') + "\nSECRET</div>",
+        in_vary("???\nnote") + "\nSECRET",
+        in_vary("--\nclass: solution\na") + "\nSECRET",
+        ".solution[\n" + in_vary("a]") + "\nSECRET",
+        ".solution[\n" + in_vary("a\n---\nSECRET") + "\n]",
+    ],
+)
+def test_a_private_part_that_runs_over_the_edge_of_a_round_stops_the_build(course, form):
+    assert course.errors(f"shown\n{form}") and not leaks(course.site)
+
+
+def test_a_hidden_figure_has_no_say_in_the_public_axes(course):
+    def public_files(mean):
+        hidden = f"{{% if n == 1 %}}.solution[{{{{ plot(Normal({mean}, 0.1)) }}}}]{{% endif %}}"
+        assert len(course.slide(in_vary(hidden + "\n{{ plot(Normal(n, 1)) }}")).select(".plot")) == 2
+        return contents(course.site)
+
+    assert public_files(0) == public_files(500)

@@ -7,6 +7,8 @@ const [SHORTEST_ROUND, LONGEST_ROUND] = [150, 1500];
 const show = window.slidegen; // the reading view has none
 const started = new WeakMap();
 
+const announce = (words) => (document.querySelector(".aria-status").textContent = words);
+
 /** Gives the function that brings the controls up to date. */
 function start(vary) {
   const form = vary.querySelector(".vary-bar");
@@ -49,7 +51,7 @@ function start(vary) {
     if (hasMoved || !isOnScreen) stop();
     if (!hasMoved) return;
     put(current());
-    if (show && isOnScreen) document.querySelector(".aria-status").textContent = captionOf(shown);
+    if (show && isOnScreen) announce(captionOf(shown));
   }
 
   function advance() {
@@ -87,3 +89,5 @@ function update() {
 // A deck that is laid out for print has no show, and its pages stay as they are.
 if (show || !document.querySelector(".deck")) update();
 show?.onMove(update);
+// The show may have been quicker than this script, and put all the rounds in its status.
+if (show && document.querySelector(".present .vary")) announce("");
