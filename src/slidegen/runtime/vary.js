@@ -9,7 +9,7 @@ const started = new WeakMap();
 
 const announce = (words) => (document.querySelector(".aria-status").textContent = words);
 
-/** Gives the function that brings the controls up to date. */
+/** Gives the function that follows the show's step. */
 function start(vary) {
   const form = vary.querySelector(".vary-bar");
   const [range, play] = form.querySelectorAll("[type=range], button");
@@ -19,8 +19,7 @@ function start(vary) {
   const isLanding = watchGestures(form);
   let shown, player;
 
-  const current = () =>
-    show ? labels.filter((label) => label.matches(".visible")).length : Number(radios.value);
+  const stepped = () => labels.filter((label) => label.matches(".visible")).length;
 
   const captionOf = (round) => radios[round].getAttribute("aria-label");
 
@@ -33,7 +32,7 @@ function start(vary) {
   function put(round) {
     shown = range.value = round;
     range.setAttribute("aria-valuetext", captionOf(round));
-    // reveal.js reads a slide aloud when it comes, with all that is merely invisible.
+    // The styles go by this too. reveal.js would read aloud what is merely invisible.
     for (const layer of vary.querySelectorAll("[data-round]"))
       layer.setAttribute("aria-hidden", Number(layer.dataset.round) !== round);
   }
@@ -42,16 +41,15 @@ function start(vary) {
     if (round === shown) return;
     put(round);
     if (show) Reveal.navigateFragment(indexOf(labels[1]) + round - 1);
-    else radios.value = round;
   }
 
   function follow() {
-    const hasMoved = current() !== shown;
-    const isOnScreen = !show || (vary.closest("section.present") && !Reveal.isPaused());
+    const hasMoved = stepped() !== shown;
+    const isOnScreen = vary.closest("section.present") && !Reveal.isPaused();
     if (hasMoved || !isOnScreen) stop();
     if (!hasMoved) return;
-    put(current());
-    if (show && isOnScreen) announce(captionOf(shown));
+    put(stepped());
+    if (isOnScreen) announce(captionOf(shown));
   }
 
   function advance() {
@@ -74,7 +72,7 @@ function start(vary) {
     player = setInterval(advance, Math.min(Math.max(WHOLE_PLAY / last, SHORTEST_ROUND), LONGEST_ROUND));
     advance();
   });
-  put(current());
+  put(stepped());
   vary.classList.add("vary-live");
   return follow;
 }
@@ -82,7 +80,7 @@ function start(vary) {
 function update() {
   for (const vary of document.querySelectorAll("main .vary:has(.vary-track)")) {
     if (!started.has(vary)) started.set(vary, start(vary));
-    started.get(vary)();
+    if (show) started.get(vary)();
   }
 }
 

@@ -20,20 +20,20 @@ from slidegen.library.results import Table
 from slidegen.support.diagnostics import Place, Problem
 
 # The thumb is drawn by a layer for each round, so it is right in a printed page or a thumbnail too.
-# The range over it is unseen. The radios hold the round outside a show, and are the control with scripts off.
+# The range over it is unseen. The radios are the control with scripts off.
 _SLIDER = """<span class="vary-track" style="--last:{last}">\
 <input type="range" max="{last}" value="0" aria-label="Round"><span class="vary-radios">{radios}</span>\
 </span><button type="button" class="vary-play" aria-label="Play" aria-pressed="false"></button>"""
 
 
 def round_rules(html: str) -> str:
-    """CSS that shows the round whose radio is checked, or nothing if there is no vary."""
+    """CSS that shows the checked radio's round while scripts are off, or nothing if there is no vary."""
     rounds = max(map(int, re.findall(r'<div [^<>]*data-vary-rounds="(\d\d?)"', html)), default=0)
     selectors = ",".join(
-        f'main:not(.reveal) .vary:has(.vary-radios>[value="{number}"]:checked) [data-round="{number}"]'
+        f'.vary:has(.vary-radios>[value="{number}"]:checked) [data-round="{number}"]'
         for number in range(rounds)
     )
-    return f"@media screen{{{selectors}{{visibility:inherit}}}}" if rounds else ""
+    return f"@media screen and (scripting:none){{{selectors}{{visibility:inherit}}}}" if rounds else ""
 
 
 def _parsed(html: str) -> list[PageElement]:

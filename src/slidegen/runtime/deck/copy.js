@@ -3,8 +3,7 @@ import { indexOf, make, sizeOf } from "./slides.js";
 
 let copies = 0;
 
-export function copyOf(element) {
-  const copy = element.cloneNode(true);
+function withOwnIds(copy) {
   const prefix = `$1copy${Date.now()}-${copies++}-`;
   // A figure's clip paths would be looked for in the original, where they fail while it is hidden.
   for (const figure of copy.querySelectorAll(".plot > svg"))
@@ -12,12 +11,25 @@ export function copyOf(element) {
   return copy;
 }
 
+export const copyOf = (element) => withOwnIds(element.cloneNode(true));
+
+/** Only the latest round of a vary shows. The others keep their room, and need no drawings for that. */
+function keepLatestRound(stack) {
+  const latest = [...stack.children].findLast((layer) => !layer.matches(".not-yet"));
+  for (const layer of stack.children) {
+    if (layer === latest) continue;
+    layer.classList.add("not-yet");
+    for (const figure of layer.querySelectorAll(".plot > svg")) figure.replaceChildren();
+  }
+}
+
 /** With what comes after the step hidden. */
 export function atStep(slide, step) {
-  const copy = copyOf(slide);
+  const copy = slide.cloneNode(true);
   for (const fragment of copy.querySelectorAll(".fragment"))
     fragment.classList.toggle("not-yet", indexOf(fragment) > step);
-  return copy;
+  copy.querySelectorAll(".vary-stack").forEach(keepLatestRound);
+  return withOwnIds(copy);
 }
 
 const scale = (frame) => frame.style.setProperty("--miniature", frame.clientWidth / sizeOf("width"));
