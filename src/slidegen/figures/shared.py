@@ -1,13 +1,17 @@
 """Gives the figures that take turns in one spot the same axes, and the same room around them."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from slidegen.figures.figure import Frame, Range, Spec
-from slidegen.figures.marks import Axis, Chart
 from slidegen.support.diagnostics import Problem
 from slidegen.support.memo import remembered
+
+if TYPE_CHECKING:
+    from slidegen.figures.marks import Axis, Chart
 
 
 def _covering(axes: Sequence[Axis]) -> Range:

@@ -1,8 +1,12 @@
 """A layout whose axes stand where those of the other figures in its spot do."""
 
-from slidegen.figures.figure import Frame
+from typing import TYPE_CHECKING
+
 from slidegen.figures.layout import Layout, Ticks
 from slidegen.figures.marks import Chart, Line
+
+if TYPE_CHECKING:  # a helper process need not load the statistics that come with it
+    from slidegen.figures.figure import Frame
 
 _legend_heights: dict[tuple[object, ...], float] = {}
 
@@ -18,7 +22,7 @@ def _legend_height(chart: Chart, labels: tuple[str, ...]) -> float:
 
 
 class SteadyLayout(Layout):
-    def __init__(self, chart: Chart, frame: Frame) -> None:
+    def __init__(self, chart: Chart, frame: "Frame") -> None:
         super().__init__(chart)
         self.frame = frame
 
