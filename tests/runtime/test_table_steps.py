@@ -16,3 +16,12 @@ def test_a_table_gains_a_column_at_each_click_and_nothing_moves(course, view, mo
         assert page.evaluate(BOXES, "th, td") == boxes and not page.locator("p.fragment").is_visible()
         page.keyboard.press("PageDown")
     assert position(page) == (0, 3) and page.locator("p.fragment").is_visible()
+
+
+def test_in_a_vary_only_the_first_round_gains_its_columns_one_by_one(course, view, monkeypatch):
+    entry = table.Entry(lambda n: Table([ROWS[0], ["a", f"{n}1", f"{n}2", f"{n}3"]], steps=True))
+    monkeypatch.setitem(table.TABLE, "stepped", entry)
+    page = view(course.deck("{% vary n in [1, 2] %}{{ stepped(n) }}{% endvary %}"), reduced_motion="reduce")
+    for shown in ("a 11", "a 11 12", "a 11 12 13", "a 21 22 23"):
+        assert page.locator("tbody").inner_text().split() == shown.split()
+        page.keyboard.press("PageDown")
