@@ -15,6 +15,10 @@ A remark.
 {% endif %}
 
 {{ plot(Gamma(n, n / 3), height=200) }}
+{% if n == 4 %}
+
+- Only at first.
+{% endif %}
 
 | count | half |
 |---|---|
@@ -54,7 +58,7 @@ def drag(page, share):
 
 def test_clicks_go_through_the_rounds_and_nothing_moves(deck, view):
     page = view(deck, reduced_motion="reduce")
-    steady = ".plot:visible, .vary-track, th, p.fragment"
+    steady = ".plot:visible, .vary-track, th:visible, p.fragment"
     boxes = [part.bounding_box() for part in page.locator(steady).all()]
     for key, n in (("PageDown", 40), ("Space", 400), ("ArrowLeft", 40), ("PageUp", 4)):
         page.keyboard.press(key)

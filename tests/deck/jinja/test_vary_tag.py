@@ -19,6 +19,7 @@ def vary(head, body="x"):
         ('n in [1] label "$k$"', ["k = 1"]),
         ("d in [Beta(2, 3), calls.posterior]", ["d = Beta(2, 3)", "d = Gamma(23, 8)"]),
         ("s in [calls]", ["s = calls"]),
+        ('name, s in scenarios.items() label "prior"', ["prior = calls"]),
         ("s in scenarios", ["s = calls"]),
         ("y in [[6, 2], range(99)]", ["y = 6, 2", "y = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, …"]),
         ("f in [plot(calls), none]", ["round 1", "round 2"]),

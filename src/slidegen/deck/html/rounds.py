@@ -6,7 +6,7 @@ large as its largest layer, so nothing moves from one round to the next.
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from typing import Any
+from typing import Any, cast
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
@@ -87,25 +87,28 @@ class Stacker:
             )
         return aligned
 
-    def _paired(self, rounds: list[Parts]) -> Parts:
-        """Part by part while the rounds are alike, and then all that is left in one stack."""
+    def _take_alike(self, rounds: list[Parts], end: int) -> Parts:
+        """Merges parts at one end of the rounds, 0 or -1, for as long as they are alike, and removes them."""
         first, *others = rounds
-        paired: Parts = []
-        done = 0
-        for part in first:
-            if not _is_mark(part):
+        taken: Parts = []
+        while first:
+            if not _is_mark(part := first[end]):
                 shape = _shape(part)
-                if any(done == len(parts) or _shape(parts[done]) != shape for parts in others):
+                if not all(parts and _shape(parts[end]) == shape for parts in others):
                     break
+                versions = [part, *(parts.pop(end) for parts in others)]
                 if isinstance(part, Tag):
-                    self.merge([part, *(parts[done] for parts in others)])  # type: ignore[list-item]
-                done += 1
-            paired.append(part)
-        rest = [first[len(paired) :], *(parts[done:] for parts in others)]
-        if any(rest):
-            paired.append(stack := stack_of(self.soup, rest, "div"))
+                    self.merge(cast("list[Tag]", versions))
+            taken.append(first.pop(end))
+        return taken
+
+    def _paired(self, rounds: list[Parts]) -> Parts:
+        """Part by part from both ends, with all that is left between them in one stack."""
+        head, tail = self._take_alike(rounds, 0), self._take_alike(rounds, -1)
+        if any(rounds):
+            head.append(stack := stack_of(self.soup, rounds, "div"))
             stack["class"] = "vary-stack vary-blocks"
-        return paired
+        return head + tail[::-1]
 
 
 def leading_headings(element: Tag) -> int:

@@ -45,6 +45,9 @@ def _printed(value: Any, values: Values, *, is_part: bool) -> str | None:
 def _caption(labels: Sequence[str], items: Sequence[Any], values: Values) -> str:
     """With a label for each value, or one for all of them."""
     texts = [_printed(item, values, is_part=len(items) > 1) for item in items]
+    for index, item in enumerate(items):
+        if isinstance(item, Scenario) and item.name in texts[:index]:  # as in scenarios.items()
+            texts[index] = None
     if len(labels) != len(items):
         texts = [", ".join(filter(None, texts)) or None]
     parts = []
