@@ -11,7 +11,7 @@ from scipy import integrate, stats
 from slidegen.bayes.families.beta import Beta
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.normal import Normal
-from slidegen.library.workings import summary
+from slidegen.library.tables import summary
 from slidegen.support.printing import as_text
 
 HEADER = """---

@@ -11,6 +11,7 @@ from slidegen.figures.figure import Figure
 from slidegen.figures.kinds import sequence, tuning_grid
 from slidegen.figures.options import with_common_options
 from slidegen.library import bayesrules, explore, plots, workings
+from slidegen.library.arithmetic import ARITHMETIC
 from slidegen.rlang.functions import FUNCTIONS
 from slidegen.rlang.vectors import invoke
 
@@ -28,30 +29,37 @@ def figure(make: Callable[..., Figure]) -> Entry:
     return Entry(with_common_options(make), draws=True)
 
 
-def figure_in(module: str, name: str) -> Entry:
-    """From figures/kinds/, loaded when a lecture first calls it."""
+def on_use(module: str, name: str, *, draws: bool = False) -> Entry:
+    """Loaded when a lecture first calls it, so that the others do not wait for it."""
 
     def call(digits: int, /, *args: Any, **options: Any) -> Any:
-        make = getattr(import_module(f"slidegen.figures.kinds.{module}"), name)
-        return _with_digits(with_common_options(make), digits)(*args, **options)
+        function = getattr(import_module(f"slidegen.{module}"), name)
+        return _with_digits(with_common_options(function) if draws else function, digits)(*args, **options)
 
-    return Entry(call, draws=True)
+    return Entry(call, draws=draws)
 
 
 TABLE: dict[str, Entry] = {
     "plot": Entry(plots.plot_anything, draws=True),
     "tuning_grid": figure(tuning_grid.tuning_grid),
     "plot_sequence": figure(sequence.plot_sequence),
-    "tree": figure_in("tree", "tree"),
-    "curve": figure_in("curve", "curve"),
-    "intervals": figure_in("forest", "intervals"),
+    "tree": on_use("figures.kinds.tree", "tree", draws=True),
+    "curve": on_use("figures.kinds.curve", "curve", draws=True),
+    "intervals": on_use("figures.kinds.forest", "intervals", draws=True),
+    "sensitivity": on_use("library.variations", "sensitivity", draws=True),
     "explore": Entry(explore.explore, draws=True),
-    "summary": Entry(workings.summary),
+    "grid": on_use("library.variations", "grid"),
+    "bayes_factor": on_use("bayes.comparison", "bayes_factor"),
+    "summary": on_use("library.tables", "summary"),
+    "bayes_table": on_use("library.tables", "bayes_table"),
     "derivation": Entry(workings.derivation),
     **{name: Entry(make, matches_as_r=True) for name, make in DISTRIBUTIONS.items()},
     **{
         name: Entry(function, draws=name.startswith("plot_"), matches_as_r=True, in_chunks=True)
         for name, function in (FUNCTIONS | bayesrules.FUNCTIONS).items()
+    },
+    **{
+        name: Entry(call, matches_as_r=True, in_chunks=name in FUNCTIONS) for name, call in ARITHMETIC.items()
     },
 }
 

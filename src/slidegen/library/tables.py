@@ -127,4 +127,7 @@ def bayes_table(digits: int, scenario: Any, *, steps: bool = True) -> Table:
         "prior × likelihood",
         "posterior",
     ]
-    return Table([headings, *rows, ["total", "1", "", from_log(normalised(products)[1], digits), "1"]])
+    return Table(
+        [headings, *rows, ["total", "1", "", from_log(normalised(products)[1], digits), "1"]],
+        steps=bool(steps),
+    )
