@@ -28,6 +28,7 @@ class About(NamedTuple):
     label: str = ""
     scenario: str = ""
     seen: str = ""  # how much data the scenario has, as in "n = 4"
+    is_sum: bool = False  # of several observations
 
 
 class Interval(NamedTuple):

@@ -98,7 +98,7 @@ class OneUnknown(Scenario):
         elif self.data.exposures or m % 1:
             label = f"count in a new exposure of {in_full(m)}"
         return self.part(
-            "", found, About("predictive", "y", label, self.name, "" if prior else self.data.amount)
+            "", found, About("predictive", "y", label, self.name, "" if prior else self.data.amount, m != 1)
         )
 
     @cached_property

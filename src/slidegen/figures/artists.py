@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Polygon, Rectangle
 from matplotlib.transforms import Bbox, TransformedBbox
 
-from slidegen.figures.fitting import LEADING
+from slidegen.figures.fitting import LEADING, text_width
 from slidegen.figures.marks import (
     Area,
     Arrows,
@@ -220,13 +220,15 @@ class PanelArtist:
                 # Of two that are close, the left one is written on its left if there is room.
                 has_neighbour = any(0 < other - x < (high - low) / 4 for other in mark.x)
                 side = -1 if x > low + (0.22 if has_neighbour else 0.62) * (high - low) else 1
+                # A label that ran off the figure would show a number cut short.
+                length = text_width(words, self.font) * narrowing() / self.axes.bbox.width * (high - low)
+                x += side * (high - low) / 70
+                x = min(x, high + 0.04 * (high - low) - length) if side > 0 else max(x, low + length)
                 y = min(y + line / 4, top - line)
                 while any(abs(y - other) < line * 0.99 for other in self.taken[side]):
                     y += line / 4
                 self.taken[side].append(y)
-                yield self.axes.text(
-                    x + side * (high - low) / 70, y, words, ha="left" if side > 0 else "right", va="bottom"
-                )
+                yield self.axes.text(x, y, words, ha="left" if side > 0 else "right", va="bottom")
 
     def note(self) -> Iterator[Artist]:
         (low, high, *_), (bottom, top, *_) = self.panel.x, self.panel.y

@@ -8,9 +8,12 @@ import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from slidegen.figures.marks import Chart
 from slidegen.support.diagnostics import Problem
+
+if TYPE_CHECKING:  # an edit to prose has no marks to wait for
+    from slidegen.figures.marks import Chart
 
 _DRAW = "slidegen.figures.draw"
 _WORTH_AN_IMPORT = 10  # charts that can be drawn in the time it takes to load matplotlib
@@ -19,7 +22,7 @@ _MOST_HELPERS = 7
 
 @dataclass
 class Job:
-    chart: Chart
+    chart: "Chart"
     kind: str
     result: bytes | str | None = None  # the file, or why it cannot be drawn
 
@@ -45,7 +48,7 @@ class Painter:
             self._helpers.append(helper)
             threading.Thread(target=self._feed, args=(helper,), daemon=True).start()
 
-    def submit(self, chart: Chart, kind: str) -> Job:
+    def submit(self, chart: "Chart", kind: str) -> Job:
         job = Job(chart, kind)
         with self._changed:
             self._waiting.append(job)

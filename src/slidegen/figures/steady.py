@@ -8,17 +8,17 @@ from slidegen.figures.marks import Chart, Line
 if TYPE_CHECKING:  # a helper process need not load the statistics that come with it
     from slidegen.figures.figure import Frame
 
-_legend_heights: dict[tuple[object, ...], float] = {}
+_legend_rooms: dict[tuple[object, ...], tuple[float, float]] = {}
 
 
-def _legend_height(chart: Chart, labels: tuple[str, ...]) -> float:
+def _legend_room(chart: Chart, labels: tuple[str, ...]) -> tuple[float, float]:
     """Of another legend in this chart. Every round asks for the same ones."""
     key = labels, chart.size, chart.columns, len(chart.panels), chart.style["font_size"]
-    if key not in _legend_heights:
+    if key not in _legend_rooms:
         marks = [Line((), (), label=label) for label in labels]
         panels = [panel._replace(marks=marks) for panel in chart.panels]
-        _legend_heights[key] = Layout(chart._replace(panels=panels)).legend(0)
-    return _legend_heights[key]
+        _legend_rooms[key] = Layout(chart._replace(panels=panels)).legend(chart.size[1])
+    return _legend_rooms[key]
 
 
 class SteadyLayout(Layout):
@@ -26,9 +26,10 @@ class SteadyLayout(Layout):
         super().__init__(chart)
         self.frame = frame
 
-    def legend(self, top: float) -> float:
-        others = (_legend_height(self.chart, labels) for labels in self.frame.legends)
-        return max([super().legend(top), *others])
+    def legend(self, top: float) -> tuple[float, float]:
+        others = (_legend_room(self.chart, labels) for labels in self.frame.legends)
+        over, aside = map(max, zip(super().legend(top), *others, strict=True))
+        return over, aside
 
     def widest(self, ticks: Ticks) -> float:
         is_named = ticks and set(ticks.values()) <= set(self.frame.names)

@@ -8,7 +8,6 @@ from slidegen.bayes.scenario import Scenario
 from slidegen.figures.curves.anonymous import anonymous as without_names
 from slidegen.figures.curves.highlights import highlighted
 from slidegen.figures.figure import Figure
-from slidegen.figures.kinds.likelihood import unscaled
 from slidegen.figures.kinds.overlay import overlay
 from slidegen.figures.kinds.update import updates
 from slidegen.figures.options import with_common_options
@@ -39,6 +38,8 @@ def plot(
             raise Problem(
                 "scaled and log are for one likelihood, as in plot(calls.likelihood, log=true, at=2)"
             )
+        from slidegen.figures.kinds.likelihood import unscaled
+
         return unscaled(what, digits, log=bool(log), at=at)
     if isinstance(what, dict):
         labels, what = labels or [name.replace("_", " ") for name in what], what.values()

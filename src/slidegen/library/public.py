@@ -8,7 +8,6 @@ from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution, Interval
 from slidegen.bayes.scenario import Scenario
 from slidegen.library.results import Tex
-from slidegen.scenarios.changes import but
 
 _PUBLIC: dict[type, str] = {
     Scenario: "prior posterior likelihood predictive log_evidence data name symbol label between "
@@ -36,5 +35,7 @@ def attribute(value: Any, name: str) -> Any:
     if isinstance(value, Distribution):
         return value.reported(name)
     if name == "but":  # it reads what a header does, which is above what a scenario knows
+        from slidegen.scenarios.changes import but
+
         return partial(but, value)
     return Tex(value.symbol) if name == "symbol" else getattr(value, name)

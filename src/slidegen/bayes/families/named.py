@@ -1,10 +1,10 @@
 """The distributions that a lecture or a header can name, with the names that it knows their parameters by."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 from slidegen.bayes.distribution import Distribution, number, positive, probability
-from slidegen.bayes.families import from_scipy
 from slidegen.bayes.families.bernoulli import Bernoulli
 from slidegen.bayes.families.beta import Beta
 from slidegen.bayes.families.beta_binomial import BetaBinomial
@@ -16,6 +16,12 @@ from slidegen.bayes.families.normal import Normal
 from slidegen.bayes.families.poisson import Poisson
 from slidegen.bayes.families.student_t import StudentT
 from slidegen.support.diagnostics import Problem
+
+
+def _further(name: str, *parameters: Any) -> Distribution:
+    """Loaded on use, since most lectures have none of these."""
+    found: Distribution = getattr(import_module("slidegen.bayes.families.from_scipy"), name)(*parameters)
+    return found
 
 
 def _gamma(
@@ -42,15 +48,15 @@ DISTRIBUTIONS: dict[str, Callable[..., Distribution]] = {
     "Gamma": _gamma,
     "Beta": lambda alpha, beta: member(Beta, alpha, beta),
     "Normal": _normal,
-    "Uniform": lambda low, high: from_scipy.Uniform(low, high),
-    "Exponential": lambda rate: from_scipy.Exponential(rate),
+    "Uniform": lambda low, high: _further("Uniform", low, high),
+    "Exponential": lambda rate: _further("Exponential", rate),
     "StudentT": lambda df, location=0, scale=1: StudentT(df, location, scale),
-    "Cauchy": lambda location, scale: from_scipy.Cauchy(location, scale),
-    "Laplace": lambda location, scale: from_scipy.Laplace(location, scale),
-    "LogNormal": lambda meanlog, sdlog: from_scipy.LogNormal(meanlog, sdlog),
-    "InvGamma": lambda shape, scale: from_scipy.InvGamma(shape, scale),
-    "HalfNormal": lambda sd: from_scipy.HalfNormal(positive("sd", sd)),
-    "HalfCauchy": lambda scale: from_scipy.HalfCauchy(scale),
+    "Cauchy": lambda location, scale: _further("Cauchy", location, scale),
+    "Laplace": lambda location, scale: _further("Laplace", location, scale),
+    "LogNormal": lambda meanlog, sdlog: _further("LogNormal", meanlog, sdlog),
+    "InvGamma": lambda shape, scale: _further("InvGamma", shape, scale),
+    "HalfNormal": lambda sd: _further("HalfNormal", positive("sd", sd)),
+    "HalfCauchy": lambda scale: _further("HalfCauchy", scale),
     "Poisson": lambda rate: Poisson(rate),
     "Bernoulli": lambda p: Bernoulli(probability("p", p, ends=True)),
     "Binomial": lambda n, p: Binomial(n, p),

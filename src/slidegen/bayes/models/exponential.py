@@ -4,7 +4,6 @@ import math
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.families.from_scipy import GammaGamma
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.lomax import Lomax
 from slidegen.bayes.models.base import Model, tex
@@ -34,6 +33,8 @@ class ExponentialModel(Model):
         return math.lgamma(data.n + 1) - (data.n + 1) * math.log(data.sum)
 
     def predictive(self, posterior: Gamma, m: float, data: Data) -> Distribution:
+        from slidegen.bayes.families.from_scipy import GammaGamma
+
         shape, rate = posterior.shape, posterior.rate
         return Lomax(shape, rate) if m == 1 else GammaGamma(m, shape, rate)
 

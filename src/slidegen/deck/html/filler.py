@@ -22,6 +22,7 @@ from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.support.sentinels import FIGURE
 
 _SIDE_MARGINS = 130
+_TABLE_ROWS = 9  # that fit under a heading at the usual size
 _UNDER_A_SLIDER = 420  # the height that is left by a heading, a vary's slider and a line of text
 _WITH_PUNCTUATION = re.compile(rf"[(\[“‘]{{0,3}}{PLACEHOLDER.pattern}[.,;:!?)\]”’]*")
 
@@ -109,7 +110,9 @@ class Filler:
                 f"<td>{at_step(escape(cell), column)}</td>" for column, cell in enumerate(cells, 1)
             )
             body += f'<tr><th scope="row">{escape(label)}</th>{data}</tr>'
-        return f'<table class="summary"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+        share = max(100 * _TABLE_ROWS // len(table.rows), 65)  # for less than that, `check` should speak up
+        size = f' style="font-size:{share}%"' if share < 100 else ""
+        return f'<table class="summary"{size}><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
     def _widget(self, widget: Widget, place: Place, clicks: int | None, share: float) -> str:
         self.widgets += 1

@@ -104,7 +104,8 @@ class Sampler:
     def fits(self, panel: Overlay, width: float) -> bool:
         """Whether bars so wide have room for their tags."""
         tagged = [curve for curve in panel.curves if curve.tags]
-        if self.has_densities or self.spec.xlim or any(curve.pins for curve in panel.curves):
+        is_cut = any(len(curve.distribution.outcomes(*self.window)) != len(curve.tags) for curve in tagged)
+        if self.has_densities or is_cut or any(curve.pins for curve in panel.curves):
             return False
         pixels = (
             width

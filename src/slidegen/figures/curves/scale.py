@@ -43,6 +43,10 @@ class Scale:
         if low > high:
             return np.array([])
         if _is_whole(distribution):
+            if (
+                high - low > MOST_BARS
+            ):  # in a wide window, its bars are not to be spent on where it has no mass
+                low, high = max(low, distribution.point(1e-6)), min(high, distribution.point(1 - 1e-6))
             stride = max(math.ceil((high - low) / MOST_BARS), 1)
             return np.arange(math.ceil(low), math.floor(high) + 1, stride, dtype=float)
         if distribution.discrete:

@@ -93,7 +93,7 @@ def _checked(item: Any, data: Data, *, is_whole: bool, is_list: bool, is_rates: 
         )
     if item.about.role in _OF_A_PARAMETER and not (is_list or is_rates or "sigma" in data.known):
         raise Problem(f"the {item.about.role} is of the unknown, not of an observation; try the predictive")
-    if item.about.label.startswith(("sum of the next", "successes in the next")) and not is_list:
+    if item.about.is_sum and not is_list:
         raise Problem(
             f"the data are single observations, and this is the {item.about.label}; try the predictive"
         )
