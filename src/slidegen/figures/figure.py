@@ -34,6 +34,7 @@ class Frame:
     y: tuple[Range, ...]
     legends: tuple[tuple[str, ...], ...]  # there must be room for each
     names: tuple[str, ...]  # and for each of these beside the y axis
+    remarks: tuple[str, ...]  # and for these on the other side
     has_title: bool
     has_headings: bool
 

@@ -294,10 +294,10 @@ class Layout:
                 self.write_along(under[panel.x], axes.bbox, panel.x)
             if beside:
                 self.write_beside(
-                    panel, axes.bbox, dict(zip(names, before.texts, strict=True)), before.size, right=False
+                    panel, axes.bbox, dict(zip(names, before.texts, strict=False)), before.size, right=False
                 )
             self.write_beside(
-                panel, axes.bbox, dict(zip(remarks, after.texts, strict=True)), after.size, right=True
+                panel, axes.bbox, dict(zip(remarks, after.texts, strict=False)), after.size, right=True
             )
             axes.set_xticks(list(along), list(along.values()))
             axes.set_yticks(list(beside), list(beside.values()))

@@ -46,6 +46,13 @@ def _legends(charts: Sequence[Chart]) -> list[list[str]]:
     return list(by_size.values())
 
 
+def _remarks(chart: Chart) -> list[str]:
+    from slidegen.figures.marks import Remarks
+
+    marks = (mark for panel in chart.panels for mark in panel.marks)
+    return [text for mark in marks if isinstance(mark, Remarks) for text in mark.texts]
+
+
 @remembered
 def _measured(specs: Sequence[Spec], style: dict[str, Any]) -> dict[str, Any]:
     """It takes the marks to find an axis. Since the result is remembered, an edit to prose needs none."""
@@ -66,6 +73,7 @@ def _measured(specs: Sequence[Spec], style: dict[str, Any]) -> dict[str, Any]:
         "y": [] if ylim else _for_each_panel(charts, "y"),
         "legends": _legends(charts),
         "names": sorted({name for chart in charts for axis in _axes(chart, "y") for name in axis.names}),
+        "remarks": sorted({text for chart in charts for text in _remarks(chart)}),
         "has_title": any(chart.title for chart in charts),
         "has_headings": any(panel.title for chart in charts for panel in chart.panels),
     }

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from slidegen.figures.layout import Layout, Ticks
+from slidegen.figures.fitting import Fitted
+from slidegen.figures.layout import Layout
 from slidegen.figures.marks import Chart, Line
 
 if TYPE_CHECKING:  # a helper process need not load the statistics that come with it
@@ -31,6 +32,9 @@ class SteadyLayout(Layout):
         over, aside = map(max, zip(super().legend(top), *others, strict=True))
         return over, aside
 
-    def widest(self, ticks: Ticks) -> float:
-        is_named = ticks and set(ticks.values()) <= set(self.frame.names)
-        return super().widest(dict(enumerate(self.frame.names)) if is_named else ticks)
+    def columns_beside(
+        self, names: list[str], remarks: list[str], width: float, row: float
+    ) -> tuple[Fitted, Fitted]:
+        return super().columns_beside(
+            [*names, *self.frame.names], [*remarks, *self.frame.remarks], width, row
+        )
