@@ -10,22 +10,16 @@ from typing import Any
 from slidegen.bayes.distribution import About, Distribution, number
 from slidegen.bayes.families.finite import Named
 from slidegen.bayes.families.tabulated import Tabulated
-from slidegen.bayes.numeric.evaluate import parts
+from slidegen.bayes.numeric.evaluate import parts, rewritten
 from slidegen.bayes.numeric.lattice import UNSURE
 from slidegen.bayes.numeric.transform import MOST_TANGLED, distribution_of, turns
 from slidegen.bayes.scenario import Scenario
-from slidegen.bayes.solved import Solved
+from slidegen.bayes.solved import Dependent, Solved
 from slidegen.support.algebra import in_words, typeset, with_brackets
 from slidegen.support.diagnostics import Problem
 from slidegen.support.expression import Call, Constant, Expression, Name, call
 
 _MOST_TERMS = 200
-
-
-def _renamed(node: Expression, change: Callable[[Expression], Expression | None]) -> Expression:
-    if (changed := change(node)) is not None or not isinstance(node, Call):
-        return changed or node
-    return Call(node.function, tuple((key, _renamed(item, change)) for key, item in node.arguments))
 
 
 def _uses(node: Expression) -> Counter[str]:
@@ -43,17 +37,28 @@ def _has_variance(distribution: Distribution) -> bool:
 class Derived(Solved):
     formula: Expression  # its names are positions in `sources`
     sources: tuple[Distribution, ...]
+    ties: tuple[
+        tuple[int, int], ...
+    ]  # for each, the first source with the same `joint`, and with the same `row`
 
     def solve(self) -> Distribution:
+        own = {name: (self.sources[int(name)], self.ties[int(name)][1]) for name in _uses(self.formula)}
+        first = self.sources[int(min(own))]
+        if isinstance(first, Dependent) and len({self.ties[int(name)][0] for name in own}) == 1:
+            return first.function(self.formula, own)
         splitter = _Splitter(self)
-        formula = _renamed(self.formula, splitter.apart)
+        formula = rewritten(self.formula, splitter.apart)
         sources = {name: splitter.sources[name] for name in _uses(formula)}
+        if len({self.ties[int(name)][0] for name in sources}) < len(sources):
+            raise Problem(
+                "put the unknowns of one model together in brackets, so that they keep their dependence"
+            )
         if sum(not source.discrete for source in sources.values()) > MOST_TANGLED:
             raise Problem(
                 f"this ties more than {MOST_TANGLED} distributions together, which is too many to integrate"
             )
         found = distribution_of(formula, sources)
-        pieces = [source for source in sources.values() if isinstance(source, Derived)]
+        pieces = [source for source in sources.values() if isinstance(source, Solved)]
         if isinstance(found, Tabulated) and not all(map(_has_variance, pieces)):  # a table cuts a tail short
             return replace(found, moments=(UNSURE.format("mean"), UNSURE.format("sd")))
         return found
@@ -78,11 +83,13 @@ class _Splitter:
 
     def is_separate(self, node: Expression) -> bool:
         own = _uses(node)
-        return 0 < len(own) < len(self.uses) and all(own[name] == self.uses[name] for name in own)
+        joints = {self.whole.ties[int(name)][0] for name in own}
+        tied = [name for name in self.uses if self.whole.ties[int(name)][0] in joints]
+        return 0 < len(own) < len(self.uses) and all(own[name] == self.uses[name] for name in tied)
 
     def piece(self, node: Expression) -> Name:
         name = min(_uses(node))
-        self.sources[name] = Derived(node, self.whole.sources)
+        self.sources[name] = replace(self.whole, formula=node)
         return Name(name)
 
     def apart(self, node: Expression) -> Expression | None:
@@ -94,15 +101,17 @@ class _Splitter:
             if others or turns(node, name, self.sources[name]):
                 return self.piece(node)
         if node.function == "/" and self.is_separate(divisor := node.operands[1]):
-            low, high = Derived(divisor, self.whole.sources).support
+            low, high = replace(self.whole, formula=divisor).support
             if low < 0 < high:
                 inverse = self.piece(call("/", Constant(1), divisor))
-                return call("*", _renamed(node.operands[0], self.apart), inverse)
+                return call("*", rewritten(node.operands[0], self.apart), inverse)
         return None
 
 
 def _name_in_words(source: Distribution) -> str:
     about = source.about
+    if isinstance(source, Dependent):
+        return str(source)
     return f"{about.scenario.replace('_', ' ')} {about.role}" if about.scenario else str(source)
 
 
@@ -112,9 +121,11 @@ def _about(derived: Derived) -> About:
     roles, scenarios = ({getattr(about, part) for about in abouts} for part in ("role", "scenario"))
 
     def name_of(source: Distribution) -> str:
-        if len(abouts) == 1:
+        if len(scenarios) == 1 and len({about.symbol for about in abouts}) == len(abouts):
             return source.about.symbol if source.about.scenario else str(source)
         name = source.about.scenario.replace("_", " ")
+        if isinstance(source, Dependent):
+            return f"{source.about.symbol} ({name})"
         if "" in scenarios or len(scenarios) < len(abouts):
             return _name_in_words(source)
         return f"({name})" if "," in name else name
@@ -130,8 +141,12 @@ def _check(sources: list[Distribution]) -> None:
             raise Problem("these are names, not numbers, so there is no arithmetic on them")
         if not source.proper:
             raise Problem(f"{source} is improper, so there is no arithmetic on it")
-        if source.about.role == "predictive" and any(
-            other.about.role == "posterior" and other.scenario is source.scenario for other in sources
+        if (
+            source.about.role == "predictive"
+            and not isinstance(source, Dependent)
+            and any(
+                other.about.role == "posterior" and other.scenario is source.scenario for other in sources
+            )
         ):
             raise Problem(
                 "a prediction depends on its own posterior, and they cannot be combined as if it did not"
@@ -149,11 +164,11 @@ def combined(function: str, *operands: Any) -> Distribution:
     def as_node(operand: Any) -> Expression:
         if isinstance(operand, Derived):
             own = operand.sources
-            return _renamed(
+            return rewritten(
                 operand.formula, lambda node: name_of(own[int(node.name)]) if isinstance(node, Name) else None
             )
         if isinstance(operand, Distribution):
-            return name_of(operand)
+            return name_of(operand.variable)
         if isinstance(operand, Scenario):
             raise Problem(f"a scenario is no number; try {operand.name}.posterior")
         return Constant(number("what is combined with a distribution", operand))
@@ -162,5 +177,8 @@ def combined(function: str, *operands: Any) -> Distribution:
     if sum(1 for _ in islice(parts(formula), _MOST_TERMS + 1)) > _MOST_TERMS:
         raise Problem(f"this has more than {_MOST_TERMS // 2} steps of arithmetic on distributions")
     _check(sources)
-    derived = Derived(formula, tuple(sources))
+    joints, rows = ([id(getattr(source, tie, source)) for source in sources] for tie in ("joint", "row"))
+    derived = Derived(
+        formula, tuple(sources), tuple(zip(map(joints.index, joints), map(rows.index, rows), strict=True))
+    )
     return derived.describing(_about(derived))

@@ -91,6 +91,7 @@ class Distribution(ABC):
     proper: ClassVar[bool] = True
     listed: ClassVar[bool] = False  # discrete, but not on every whole number of a range
     finest: ClassVar[float] = 0  # a probability below this is past what its method can tell
+    error: ClassVar[float] = 0  # of a location, in sds, if it is not worked out in full
     roughness: ClassVar[float] = 1e-9  # densities whose ratio is this near to 1 count as equal
 
     if TYPE_CHECKING:  # a constant or a field in one family, and a property in the next
@@ -157,6 +158,11 @@ class Distribution(ABC):
     def scenario(self) -> Any:
         """The one whose part this is, which sets it. As a field, it would put all the data in every key."""
         return None
+
+    @cached_property
+    def variable(self) -> "Distribution":
+        """What it stands for in arithmetic. A written model sets this, to keep its unknowns' dependence."""
+        return self
 
     @property
     def parameters(self) -> dict[str, float]:

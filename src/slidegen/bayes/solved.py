@@ -2,13 +2,16 @@
 
 from abc import abstractmethod
 from collections import OrderedDict
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
-from slidegen.bayes.distribution import About, Distribution
+from slidegen.bayes.distribution import About, Distribution, number
 from slidegen.support.diagnostics import Problem
+from slidegen.support.expression import Expression
 from slidegen.support.lazy import Array
 from slidegen.support.memo import forgetting, key_of, remembered
+from slidegen.support.printing import Precise, error_of
 
 _KEPT = 200
 _solutions: OrderedDict[str, Distribution] = OrderedDict()  # a lecture writes a - b anew for each number
@@ -30,20 +33,21 @@ class Solved(Distribution):
         return _solutions[key]
 
     @remembered
-    def _answer(self, name: str, *arguments: float) -> tuple[Any, str]:
-        """With the reason, if there is none: a figure's description asks for a mean at every edit."""
+    def _answer(self, name: str, *arguments: float) -> tuple[list[tuple[Any, float]], str]:
+        """Each number with its error, or why there is none: a description asks at every edit."""
         solution = self.solution
         try:
-            found = getattr(solution, name)
-            return found(*arguments) if arguments else found, ""
+            found = getattr(solution, name)(*arguments) if arguments else getattr(solution, name)
         except Problem as problem:
-            return None, problem.message
+            return [], problem.message
+        return [(part, error_of(part)) for part in (found if isinstance(found, tuple) else [found])], ""
 
     def _asked(self, name: str, *arguments: float) -> Any:
         found, reason = self._answer(name, *arguments)
         if reason:
             raise Problem(reason)
-        return found
+        parts = tuple(Precise(part, error=error) if error else part for part, error in found)
+        return parts if parts[1:] else parts[0]
 
     @cached_property
     def discrete(self) -> bool:
@@ -63,12 +67,20 @@ class Solved(Distribution):
         return float(self._asked("finest"))
 
     @property
+    def error(self) -> float:  # type: ignore[override]
+        return float(self._asked("error"))
+
+    @property
     def mean(self) -> float:
-        return float(self._asked("mean"))
+        return cast(float, self._asked("mean"))
 
     @property
     def var(self) -> float:
-        return float(self._asked("var"))
+        return cast(float, self._asked("var"))
+
+    @property
+    def sd(self) -> float:
+        return cast(float, self._asked("sd"))
 
     @property
     def mode(self) -> float | str:
@@ -80,7 +92,17 @@ class Solved(Distribution):
         return {}
 
     def point(self, p: float) -> float:
-        return float(self._asked("point", p))
+        return cast(float, self._asked("point", p))
+
+    def pdf(self, x: float) -> float:
+        return (
+            super().pdf(x)
+            if self.discrete
+            else cast(float, self._asked("pdf", number("x", x, infinite=True)))
+        )
+
+    def pmf(self, k: float) -> float:
+        return self.prob(k, k) if self.discrete else super().pmf(k)
 
     def inside_and_outside(self, low: float, high: float) -> tuple[float, float, bool]:
         inside, outside, is_sure = self._asked("inside_and_outside", low, high)
@@ -107,3 +129,21 @@ class Solved(Distribution):
 
     def inverse(self, p: Array) -> Array:
         return self.solution.inverse(p)
+
+
+class Dependent(Solved):
+    """It shares a joint distribution with others: those whose `joint` is the same object."""
+
+    @cached_property
+    def joint(self) -> object:
+        """This and `row` are set by whoever makes it."""
+        return self
+
+    @cached_property
+    def row(self) -> object:
+        """The new row of data that it is of, if any. Two rows have observations of their own."""
+        return self
+
+    @abstractmethod
+    def function(self, formula: Expression, sources: "Mapping[str, tuple[Any, int]]") -> Distribution:
+        """Of distributions with its own `joint`, each given with a number for its row."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["Array", "before_import", "interpolate", "np", "special", "stats"]
+__all__ = ["Array", "before_import", "interpolate", "linalg", "ndimage", "np", "special", "stats"]
 
 # Called once, before the first import. The build uses the moment to load matplotlib on another core.
 before_import: list[Callable[[], None]] = []
@@ -27,10 +27,12 @@ Array = Any
 
 if TYPE_CHECKING:
     import numpy as np
-    from scipy import interpolate, special, stats
+    from scipy import interpolate, linalg, ndimage, special, stats
 else:
     np = _LazyModule("numpy")
     special = _LazyModule("scipy.special")
     # Each of these takes about as long again, so no conjugate model may need one.
     interpolate = _LazyModule("scipy.interpolate")
+    linalg = _LazyModule("scipy.linalg")
+    ndimage = _LazyModule("scipy.ndimage")
     stats = _LazyModule("scipy.stats")

@@ -57,15 +57,19 @@ class Parameter(float):
 
 
 class Precise(float):
-    """A number that needs at least so many digits. A `share` may be a probability or a percentage."""
+    """A number that needs at least so many digits, but prints none that is finer than its `error`.
 
-    __slots__ = ("digits", "share")
+    A `share` may be a probability or a percentage.
+    """
+
+    __slots__ = ("digits", "error", "share")
     digits: int
+    error: float
     share: bool
 
-    def __new__(cls, value: float, digits: int = 0, *, share: bool = True) -> Self:
+    def __new__(cls, value: float, digits: int = 0, *, share: bool = True, error: float = 0) -> Self:
         number = super().__new__(cls, value)
-        number.digits, number.share = min(digits, _MOST_DIGITS), share
+        number.digits, number.share, number.error = min(digits, _MOST_DIGITS), share, float(error)
         return number
 
 
@@ -91,6 +95,10 @@ class Ratio(float):
     __slots__ = ()
 
 
+def error_of(value: Any) -> float:
+    return value.error if isinstance(value, Precise) else 0.0
+
+
 def parameter(value: float) -> float:
     return value if isinstance(value, Typed | Precise) else Parameter(value)
 
@@ -100,7 +108,7 @@ def location(value: float, spread: float, *, share: bool = False) -> float:
     if not (0 < spread < math.inf and 0 < abs(value) < math.inf) or isinstance(value, Typed):
         return value
     needed = _power(value) - _power(spread) + 2
-    return Precise(value, max(needed, getattr(value, "digits", 0)), share=share)
+    return Precise(value, max(needed, getattr(value, "digits", 0)), share=share, error=error_of(value))
 
 
 def uncertain(chance: float, rest: float) -> float:
@@ -116,7 +124,8 @@ def summed(terms: Iterable[Any], total: Any) -> Any:
     """A sum keeps the decimal places of its terms, as a product keeps their significant digits."""
     if type(total) is not float or not 0 < abs(total) < math.inf or not (known := _with_own_digits(terms)):
         return total
-    return Precise(total, max(_power(total) - _power(item) + item.digits for item in known))
+    digits = max(_power(total) - _power(item) + item.digits for item in known)
+    return Precise(total, digits, error=sum(map(error_of, known)))
 
 
 def carried(operator: str, left: Any, right: Any, result: Any) -> Any:
@@ -137,7 +146,14 @@ def carried(operator: str, left: Any, right: Any, result: Any) -> Any:
     if operator in "+-":
         return summed((left, right), result)
     known = _with_own_digits((left, right))
-    return Precise(result, max(item.digits for item in known)) if known and operator in "*/" else result
+    error = abs(result) * sum(error_of(item) / abs(item) for item in known)
+    if operator == "**" and error:
+        return Precise(result, error=error * max(abs(right), 1))
+    return (
+        Precise(result, max(item.digits for item in known), error=error)
+        if known and operator in "*/"
+        else result
+    )
 
 
 def _longest(value: float) -> int:
@@ -151,6 +167,8 @@ def _rounded(value: float, digits: int) -> Decimal:
     last_place = exact.adjusted() - digits + 1
     if exact.adjusted() < _longest(value):
         last_place = min(last_place, 0)
+    if error := error_of(value):
+        last_place = max(last_place, math.ceil(math.log10(error)))
     return exact.quantize(Decimal(1).scaleb(last_place), context=_CONTEXT)
 
 
@@ -158,7 +176,9 @@ def _short_of_certainty(value: float, digits: int) -> Decimal:
     """Any number may be a probability or a percentage, so none is rounded up to 1 or to 100."""
     rounded = _rounded(value, digits)
     while rounded in (1, 100) and value < float(rounded) * (1 - _NOISE) and getattr(value, "share", True):
-        rounded = _rounded(value, digits := digits + 1)
+        if error_of(value) >= float(rounded) - value:
+            break
+        rounded = _rounded(float(value), digits := digits + 1)
     return rounded
 
 
@@ -171,6 +191,8 @@ def _figures(value: float, digits: int) -> tuple[str, int]:
     if value == 0:
         return "0", 0
     rounded = _short_of_certainty(value, max(digits, getattr(value, "digits", 0)))
+    if not rounded:
+        return "0", 0
     power = 0 if -4 <= rounded.adjusted() < _longest(value) else rounded.adjusted()
     return f"{rounded.scaleb(-power).normalize(_CONTEXT):f}", power
 

@@ -13,7 +13,7 @@ from slidegen.bayes.distribution import Distribution, Interval
 from slidegen.support.diagnostics import Problem, unknown
 from slidegen.support.lazy import Array, np
 from slidegen.support.memo import remembered
-from slidegen.support.printing import Typed, as_text, uncertain
+from slidegen.support.printing import Precise, Typed, as_text, uncertain
 
 _MOST_MODES = 4  # that are listed one by one
 
@@ -210,6 +210,38 @@ class Listed(Finite):
     @property
     def tex(self) -> str:
         return rf"\text{{{self}}}".replace("×", r"}\times\text{")
+
+
+@dataclass(frozen=True)
+class Estimated(Listed):
+    """Counts without their farthest tails, whose masses may have been found from a cloud of points."""
+
+    noise: float = 0
+
+    @property
+    def error(self) -> float:  # type: ignore[override]
+        return self.noise
+
+    @property
+    def finest(self) -> float:  # type: ignore[override]
+        return 1e-4 if self.error else 1e-9
+
+    @property
+    def mean(self) -> float:
+        return Precise(super().mean, error=self.error * self.sd)
+
+    @property
+    def var(self) -> float:
+        return Precise(super().var, error=2 * self.error * super().var)
+
+    @property
+    def sd(self) -> float:
+        return Precise(math.sqrt(self.var), error=self.error * math.sqrt(self.var))
+
+    def inside_and_outside(self, low: float, high: float) -> tuple[float, float, bool]:
+        inside, outside, _ = super().inside_and_outside(low, high)
+        error = min(self.error * math.sqrt(inside * outside), min(inside, outside) / 10)
+        return Precise(inside, error=error), outside, False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A continuous distribution that is known by a table of its cdf."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.numeric.search import summits
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, interpolate, np, special
-from slidegen.support.printing import as_text
+from slidegen.support.printing import Precise, as_text, error_of
 
 Moment = float | str  # or why there is none
 
@@ -28,10 +28,13 @@ class Tabulated(Distribution):
     scores: Array
     support: tuple[float, float] = field()
     moments: tuple[Moment, Moment]  # the mean and the variance
-    error: float  # of a location, as a share of the spread
+    errors: Array  # of each score
 
     family = "numerical"
-    roughness = 0.02
+
+    @property
+    def roughness(self) -> float:  # type: ignore[override]
+        return 0.02 + 10 * self.error
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -42,7 +45,8 @@ class Tabulated(Distribution):
 
     @property
     def finest(self) -> float:  # type: ignore[override]
-        beyond = float(special.ndtr(max(self.scores[0], -self.scores[-1])))
+        trusted = self.scores[self.errors < 0.05]
+        beyond = float(special.ndtr(max(trusted[0], -trusted[-1])))
         return 10.0 ** max(math.ceil(math.log10(beyond)) + 1, -9)
 
     @cached_property
@@ -57,18 +61,49 @@ class Tabulated(Distribution):
         inner = np.clip(x, self.knots[0], self.knots[-1])
         return np.where(x == inner, self._curve(inner), np.copysign(np.inf, x - inner))
 
-    def _sure_digits(self, value: float, scale: float) -> float:
-        return (
-            round(value, -math.floor(math.log10(scale * self.error))) + 0.0 if 0 < scale < math.inf else value
-        )
+    @property
+    def error(self) -> float:  # type: ignore[override]
+        return float(self.errors[np.abs(self.scores) < 2].max(initial=1e-9))
+
+    def blurred(self, error: float) -> "Tabulated":
+        """For one that was made from distributions with this error."""
+        mean, var = self.moments
+        if not isinstance(mean, str):
+            mean = Precise(mean, error=error_of(mean) + error * self.middle_half)
+        if not isinstance(var, str):
+            var = Precise(var, error=error_of(var) + 2 * error * var)
+        return replace(self, errors=self.errors + error, moments=(mean, var))
 
     @property
     def mean(self) -> float:
-        return self._sure_digits(known(self.moments[0]), self.middle_half)
+        return known(self.moments[0])
 
     @property
     def var(self) -> float:
         return known(self.moments[1])
+
+    @property
+    def sd(self) -> float:
+        sd = math.sqrt(self.var)
+        return Precise(sd, error=error_of(self.var) / (2 * sd)) if 0 < sd < math.inf else sd
+
+    def _error_at(self, x: float) -> float:
+        return float(np.interp(x, self.knots, self.errors))
+
+    def pdf(self, x: float) -> float:
+        height = super().pdf(x)
+        return (
+            Precise(height, error=height * min(5 * self._error_at(x), 0.09))
+            if 0 < height < math.inf
+            else height
+        )
+
+    def inside_and_outside(self, low: float, high: float) -> tuple[float, float, bool]:
+        inside, outside, is_sure = super().inside_and_outside(low, high)
+        error = sum(
+            0.4 * math.exp(-(float(self._score(x)) ** 2) / 2) * self._error_at(x) for x in (low, high)
+        )
+        return Precise(inside, error=min(error, min(inside, outside) / 10)), outside, is_sure
 
     def _height_at(self, x: Array) -> Array:
         return np.exp(-(self._curve(x) ** 2) / 2) / math.sqrt(2 * math.pi) * self._curve(x, 1)
@@ -111,35 +146,46 @@ class Tabulated(Distribution):
         )
         if not (self.scores[0] <= special.ndtri(p) <= self.scores[-1] or is_near_end):
             raise Problem("this quantile is too far out to be found by numerical integration")
-        return self._sure_digits(x, 1 / max(float(self._curve(x, 1)), 1e-300))
+        error = self._error_at(x) / max(float(self._curve(x, 1)), 1e-300)
+        return Precise(x, error=min(error, float(np.ptp(self.inverse([0.25, 0.75]))) + abs(x) / 10))
+
+    def densest(self, level: float) -> tuple[float, float]:
+        # Its ends depend on densities, which are rougher than quantiles.
+        low, high = (Precise(end, error=3 * error_of(end)) for end in super().densest(level))
+        return low, high
 
     @property
     def mode(self) -> float | str:
         points = self.inverse(special.ndtr(np.linspace(-3.5, 3.5, 400)))
         ends = [end for end in self.support if math.isfinite(end)]
         heights = self.density(points)
-        level = points[heights > heights.max() * 0.998]
+        level = points[heights > heights.max() * (0.998 - 3 * self.error)]
         if self.mass(level[0], level[-1]) > 0.3 and np.all(np.diff(np.searchsorted(points, level)) == 1):
             reached = [
                 next((end for end in ends if abs(end - x) < 0.01 * self.middle_half), x)
                 for x in level[[0, -1]]
             ]
             return f"any value from {' to '.join(as_text(self.located(float(x))) for x in reached)}"
-        modes = [end for end in ends if self.density(end) >= 0.998 * heights.max()] or summits(
-            self.density, points, 0.002
-        )
-        modes = [round(x, 2 - math.floor(math.log10(self.middle_half))) + 0.0 for x in modes]
+        modes = [
+            end for end in ends if self.density(end) >= (0.998 - 3 * self.error) * heights.max()
+        ] or summits(self.density, points, 0.002 + 3 * self.error)
+        modes = [x if x in ends else Precise(x, error=self.middle_half * self.error**0.5) for x in modes]
         return modes[0] if len(modes) == 1 else " and ".join(as_text(self.located(x)) for x in modes)
 
 
-def tabulated(knots: Array, below: Array, above: Array, **rest: Any) -> Tabulated:
-    """From the mass on each side of each knot."""
+def normal_scores(below: Array, above: Array) -> Array:
     with np.errstate(all="ignore"):
-        scores = np.where(below < 0.5, special.ndtri(below), -special.ndtri(above))
-    knots, scores = (part[np.abs(scores) < 7.4] for part in (knots, scores))
+        return np.where(below < 0.5, special.ndtri(below), -special.ndtri(above))
+
+
+def tabulated(knots: Array, scores: Array, errors: Array, **rest: Any) -> Tabulated:
+    knots, errors, scores = (
+        np.broadcast_to(part, knots.shape)[np.abs(scores) < 7.4] for part in (knots, errors, scores)
+    )
     rises = np.diff(np.maximum.accumulate(scores), prepend=-np.inf) > 1e-12
     # Where no mass lies, the first and the last knot of the gap stay.
     kept = rises | np.append(rises[1:], False)
     if kept.sum() < 20:
         raise Problem("this distribution is too concentrated for its shape to be found")
-    return Tabulated(knots[kept], np.maximum.accumulate(scores[kept]) + 1e-13 * np.arange(kept.sum()), **rest)
+    rising = np.maximum.accumulate(scores[kept]) + 1e-13 * np.arange(kept.sum())
+    return Tabulated(knots[kept], rising, errors=errors[kept], **rest)

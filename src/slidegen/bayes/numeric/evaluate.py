@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from slidegen.support.expression import Call, Constant, Expression
+from slidegen.support.expression import Call, Constant, Expression, Name
 from slidegen.support.lazy import Array, np, special
 
 # (name, number of arguments) -> what it does
@@ -25,6 +25,18 @@ OPERATIONS: dict[tuple[str, int], Callable[..., Array]] = {
     ("inv_logit", 1): lambda a: special.expit(a),
     ("min", 2): lambda a, b: np.minimum(a, b),
     ("max", 2): lambda a, b: np.maximum(a, b),
+    ("sin", 1): lambda a: np.sin(a),
+    ("cos", 1): lambda a: np.cos(a),
+    ("tan", 1): lambda a: np.tan(a),
+    ("gamma", 1): lambda a: special.gamma(a),
+    ("pnorm", 1): lambda a: special.ndtr(a),
+    ("ifelse", 3): lambda test, a, b: np.where(test != 0, a, b),
+    ("<", 2): lambda a, b: 1.0 * (a < b),
+    ("<=", 2): lambda a, b: 1.0 * (a <= b),
+    (">", 2): lambda a, b: 1.0 * (a > b),
+    (">=", 2): lambda a, b: 1.0 * (a >= b),
+    ("==", 2): lambda a, b: 1.0 * (a == b),
+    ("!=", 2): lambda a, b: 1.0 * (a != b),
 }
 
 
@@ -33,6 +45,21 @@ def parts(node: Expression) -> Iterator[Expression]:
     if isinstance(node, Call):
         for operand in node.operands:
             yield from parts(operand)
+
+
+def names_in(*nodes: Expression) -> list[str]:
+    return list(dict.fromkeys(part.name for node in nodes for part in parts(node) if isinstance(part, Name)))
+
+
+def rewritten(node: Expression, change: Callable[[Expression], Expression | None]) -> Expression:
+    """`change` gives what replaces a part, or None to look inside it."""
+    if (changed := change(node)) is not None or not isinstance(node, Call):
+        return changed or node
+    return Call(node.function, tuple((key, rewritten(item, change)) for key, item in node.arguments))
+
+
+def substituted(node: Expression, meanings: Mapping[str, Expression]) -> Expression:
+    return rewritten(node, lambda part: meanings.get(part.name) if isinstance(part, Name) else None)
 
 
 def evaluate(node: Expression, names: Mapping[str, Any]) -> Array:

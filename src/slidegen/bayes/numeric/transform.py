@@ -5,8 +5,8 @@ from array import array
 from collections.abc import Iterable, Mapping
 
 from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.families.finite import Listed
-from slidegen.bayes.families.tabulated import Moment, tabulated
+from slidegen.bayes.families.finite import Estimated, Listed
+from slidegen.bayes.families.tabulated import Moment, normal_scores, tabulated
 from slidegen.bayes.numeric import lattice, pushforward
 from slidegen.bayes.numeric.evaluate import divisors, evaluate
 from slidegen.support.diagnostics import Problem
@@ -41,16 +41,7 @@ def refuse_undefined(values: Array, weights: Array) -> None:
             raise Problem(f"this has no value {as_percent(chance)} of the time: it can be {reason}")
 
 
-class _CutShort(Listed):
-    """From counts that have no upper end, without their farthest tails."""
-
-    finest = 1e-9
-
-    def inside_and_outside(self, low: float, high: float) -> tuple[float, float, bool]:
-        return *super().inside_and_outside(low, high)[:2], False
-
-
-def _merged(values: Array, weights: Array) -> tuple["array[float]", "array[float]"]:
+def merged(values: Array, weights: Array) -> tuple["array[float]", "array[float]"]:
     order = np.argsort(values)
     values, weights = values[order], weights[order]
     is_new = np.append(True, np.diff(values) > 1e-12 * np.abs(values[1:]) + 1e-15 * np.abs(values).mean())
@@ -153,7 +144,7 @@ def distribution_of(formula: Expression, sources: Sources) -> Distribution:
             is_whole = all(
                 math.isfinite(sum(source.support)) and not source.finest for source in sources.values()
             )
-            return (Listed if is_whole else _CutShort)(*_merged(values[is_fine], weights[is_fine]))
+            return (Listed if is_whole else Estimated)(*merged(values[is_fine], weights[is_fine]))
         bulk = values[is_fine & (weights > 1e-3 * weights.max())]
         if (constant := _constant(bulk, axes.values())) is not None:
             return Listed.of([constant], [1])
@@ -166,11 +157,13 @@ def distribution_of(formula: Expression, sources: Sources) -> Distribution:
         pole = _pole(formula, points, ends)
         extremes = np.append(_on_grid(formula, ends), [values.min(), values.max()])
         extremes[np.abs(extremes) < 1e-7 * (high - low)] = 0  # as near as the grid comes to the 0 of x²
-        return tabulated(
-            *pushforward.cdf_table(rows, row_weights, inner.scores),
-            support=(-math.inf, math.inf)
+        knots, below, above = pushforward.cdf_table(rows, row_weights, inner.scores)
+        support = (
+            (-math.inf, math.inf)
             if pole == POLE
-            else (float(np.nanmin(extremes)), float(np.nanmax(extremes))),
-            moments=(pole, pole) if pole else lattice.moments(values, [*outer, inner], centre),
-            error=_GRIDS[sum(not source.discrete for source in sources.values())][2],
+            else (float(np.nanmin(extremes)), float(np.nanmax(extremes)))
         )
+        moments = (pole, pole) if pole else lattice.moments(values, [*outer, inner], centre)
+        error = _GRIDS[sum(not source.discrete for source in sources.values())][2]
+        found = tabulated(knots, normal_scores(below, above), 0.0, support=support, moments=moments)
+        return found.blurred(max(error, *(source.error for source in sources.values())))
