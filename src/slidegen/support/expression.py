@@ -83,7 +83,8 @@ def chained_comparison(node: Call) -> Call | None:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, indexing: bool) -> None:
+        self.indexing = indexing
         self.tokens: list[_Token] = []
         line = 0
         for match in _TOKEN.finditer(text):
@@ -142,6 +143,11 @@ class _Parser:
             if odd := set(re.findall(r"\\(.)", text, re.DOTALL)) - set(_ESCAPES):
                 raise Unreadable(f"the escape \\{min(odd)} in a string", line)
             return Constant(re.sub(r"\\(.)", lambda match: _ESCAPES[match[1]], text[1:-1]))
+        if kind == "name" and self.indexing and self.peek().text == "[":
+            self.take()
+            index = self.expression()
+            self.expect("]")
+            return call("[", Name(text), index)
         if kind == "name" and text not in _KEYWORDS:
             return Call(text, self.arguments()) if self.peek().text == "(" else Name(text)
         if text in ("-", "+"):
@@ -171,9 +177,9 @@ class _Parser:
         return tuple(found)
 
 
-def statements(text: str) -> Iterator[Statement]:
+def statements(text: str, *, indexing: bool = False) -> Iterator[Statement]:
     """One statement at a time, so that a caller meets faults in the order they were written."""
-    parser = _Parser(text)
+    parser = _Parser(text, indexing=indexing)
     while (first := parser.peek()).kind != "stop":
         if first.kind == "end":
             parser.position += 1
@@ -184,8 +190,9 @@ def statements(text: str) -> Iterator[Statement]:
         yield Statement(expression, first.line, after.line)
 
 
-def parse(text: str) -> Expression:
-    found = list(statements(text))
+def parse(text: str, *, indexing: bool = False) -> Expression:
+    """With `indexing`, a[b] is a call of [."""
+    found = list(statements(text, indexing=indexing))
     if len(found) != 1:
         raise Unreadable("more than one expression" if found else "an empty expression", 0)
     return found[0].expression

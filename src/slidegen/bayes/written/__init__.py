@@ -1,0 +1,1 @@
+"""A model written as on the blackboard: its lines, how it is integrated, and its marginals."""

@@ -1,0 +1,43 @@
+"""How a name in a model is shown: mu as μ, b1 as b₁, and a word as itself."""
+
+import re
+
+from slidegen.bayes.written.model import split_element
+
+_SMALL = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
+phi chi psi omega"""
+_GREEK = dict(zip(_SMALL.split(), "αβγδεζηθικλμνξπρστυφχψω", strict=True))
+_GREEK |= {
+    name.title(): _GREEK[name].upper()
+    for name in ("gamma", "delta", "theta", "lambda", "sigma", "phi", "psi", "omega")
+}
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_LETTER = re.compile(rf"({'|'.join(_GREEK)}|[^\W\d_])(?:_?(\d+)|[_.]([^\W_]+))?")
+
+
+def word_in_tex(text: str) -> str:
+    return r"\text{" + re.sub(r"[^\w .+-]|_", " ", text) + "}"
+
+
+def in_tex(name: str, index: str = "") -> str:
+    """`index` is TeX, and follows any subscript that the name has."""
+    base, label = split_element(name)
+    if match := _LETTER.fullmatch(base):
+        letter = f"\\{match[1]}" if match[1] in _GREEK else match[1]
+        own = match[2] or (in_tex(match[3]) if match[3] else "")
+    else:
+        stem, *rest = base.split("_", 1)
+        is_function = stem in ("log", "logit") and rest and _LETTER.fullmatch(rest[0])
+        letter, own = (rf"\operatorname{{{stem}}}{in_tex(rest[0])}" if is_function else word_in_tex(base)), ""
+    below = ",".join(filter(None, (own, word_in_tex(label) if label else "", index)))
+    return f"{{{letter}}}_{{{below}}}" if below else f"{{{letter}}}"
+
+
+def in_text(name: str) -> str:
+    base, label = split_element(name)
+    if (match := _LETTER.fullmatch(base)) and not match[3]:
+        text = _GREEK.get(match[1], match[1]) + (match[2] or "").translate(_SUBSCRIPTS)
+    else:
+        text = " ".join(_GREEK.get(word, word) for word in base.split("_"))
+    # On an axis, these signs would be taken for TeX.
+    return text + ("[" + re.sub(r"[\\_^{}$]", " ", label) + "]" if label else "")
