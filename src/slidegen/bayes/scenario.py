@@ -23,11 +23,15 @@ def factor(log: float) -> float:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scenario(ABC):
-    """Prior, likelihood and posterior of one unknown."""
+class Stated:
+    """Whatever a header can state under `scenarios`."""
 
     name: str = ""
     label: str = ""
+
+
+class Scenario(Stated, ABC):
+    """Prior, likelihood and posterior of one unknown."""
 
     if TYPE_CHECKING:  # a field in one kind and a property in the next
 
@@ -68,6 +72,10 @@ class Scenario(ABC):
 
 
 def as_scenario(function: str, value: object) -> Scenario:
+    if isinstance(value, Stated) and not isinstance(value, Scenario):
+        raise Problem(
+            f"{function}() is for the named models of one unknown, and {value.name} is a written one"
+        )
     if not isinstance(value, Scenario):
         raise Problem(
             f"{function}() takes a scenario from the header, without quotes, as in {function}(calls)"

@@ -31,7 +31,9 @@ def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
         reader = Reader(settings.tree)
         header, _ = settings.open(lecture, reader, (), log)
         with written_with(header.notation):
-            for name, scenario in read_scenarios(header.scenarios, reader, lecture, log).items():
+            for name, scenario in read_scenarios(
+                header.scenarios, reader, lecture, log, header.params
+            ).items():
                 if isinstance(scenario, OneUnknown):
                     specs[f"{page_folder(lecture)}/{name}-tuning"] = tuning_grid(header.digits, scenario).spec
                 if isinstance(scenario, Scenario):

@@ -40,7 +40,7 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     values, assets = Values(header.digits), Assets(start.file, reader, log)
 
     # Scenarios, then Jinja.
-    scenarios = read_scenarios(header.scenarios, reader, start.file, log)
+    scenarios = read_scenarios(header.scenarios, reader, start.file, log, header.params)
     names = {**scenarios, "params": header.params}
     body = through_jinja(body, header, names, values, reader, log)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from slidegen.bayes.scenario import Scenario
+from slidegen.bayes.scenario import Scenario, Stated
 from slidegen.deck.html.filler import FigureUse
 from slidegen.deck.html.links import Assets
 from slidegen.deck.html.slide import RenderedSlide
@@ -37,7 +37,7 @@ class Deck:
     facts: dict[str, str] = field(default_factory=dict)  # so that a build can say what moved
 
 
-def facts_of(scenarios: dict[str, Scenario | Diagnostic], digits: int) -> dict[str, str]:
+def facts_of(scenarios: dict[str, Stated | Diagnostic], digits: int) -> dict[str, str]:
     facts = {}
     for name, scenario in scenarios.items():
         for role in ("prior", "posterior") if isinstance(scenario, Scenario) else ():

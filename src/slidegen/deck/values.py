@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from slidegen.bayes.distribution import Distribution, Interval
-from slidegen.bayes.scenario import Scenario
+from slidegen.bayes.namespace import Namespace
+from slidegen.bayes.scenario import Stated
 from slidegen.figures.figure import Figure
 from slidegen.lecture.nodes import Code, Math
 from slidegen.library.results import Table, Tex, Widget
@@ -101,10 +102,12 @@ class Values:
                 return ", ".join(parts)
             case str() | Distribution():
                 return other(value)
-            case Scenario():
+            case Stated():
                 raise Problem(
                     f"a scenario has parts to print: try {value.name}.posterior or plot({value.name})"
                 )
+            case Namespace():
+                raise Problem(f"this has a value for each name; ask for one, as in {value._example}")
         if is_block(value):
             raise Problem("a figure or table cannot stand inside math, code, an address or a list of values")
         if callable(value):

@@ -37,6 +37,7 @@ class Setting:
     quoted: bool = False
     tight: bool = False  # it follows a comma in a list, with no space between
     tag: str = ""  # such as R Markdown's !r
+    below: bool = False  # its text starts on the next line, after a |
 
     def problem(self, message: str) -> Problem:
         return Problem(message, self.place)
@@ -167,7 +168,14 @@ class _Converter:
             raise Problem(_QUOTE_HINT, place)
         is_null = not node.style and node.value in ("", "~", "null", "Null", "NULL")
         tag = str(node.tag) if str(node.tag).startswith("!") else ""
-        return Setting(name, None if is_null else without_marks(node.value), place, bool(node.style), tag=tag)
+        return Setting(
+            name,
+            None if is_null else without_marks(node.value),
+            place,
+            bool(node.style),
+            tag=tag,
+            below=node.style == "|",
+        )
 
     def mapping(self, node: Any, depth: int) -> dict[str, Setting]:
         merged: dict[str, Setting] = {}

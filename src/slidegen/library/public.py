@@ -2,16 +2,19 @@
 
 from dataclasses import is_dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution, Interval
-from slidegen.bayes.scenario import Scenario
+from slidegen.bayes.namespace import Namespace
+from slidegen.bayes.scenario import Scenario, Stated
 from slidegen.library.results import Tex
 
 _PUBLIC: dict[type, str] = {
     Scenario: "prior posterior likelihood predictive log_evidence data name symbol label between "
     "predict bayes_factor but",
+    Stated: "prior posterior predictive log_evidence data name at but",  # a written model
     Data: "n sum y mean values sigma exposure",
     Distribution: "mean median mode sd var pdf pmf cdf quantile prob interval hdi area support family "
     "alpha beta shape rate scale size p n low high df location meanlog sdlog values weights",
@@ -25,6 +28,8 @@ def is_ours(value: Any) -> bool:
 
 
 def public_names(value: Any) -> list[str]:
+    if isinstance(value, Namespace):
+        return list(value._names)
     listed = next((names.split() for kind, names in _PUBLIC.items() if isinstance(value, kind)), [])
     return [name for name in listed if hasattr(type(value), name) or name in vars(value) or name == "but"]
 
@@ -32,10 +37,11 @@ def public_names(value: Any) -> list[str]:
 def attribute(value: Any, name: str) -> Any:
     if name not in public_names(value):
         raise LookupError(name)
+    if isinstance(value, Namespace):
+        return getattr(value, name)
     if isinstance(value, Distribution):
         return value.reported(name)
     if name == "but":  # it reads what a header does, which is above what a scenario knows
-        from slidegen.scenarios.changes import but
-
-        return partial(but, value)
+        module = "changes" if isinstance(value, Scenario) else "written_changes"
+        return partial(import_module(f"slidegen.scenarios.{module}").but, value)
     return Tex(value.symbol) if name == "symbol" else getattr(value, name)

@@ -23,11 +23,11 @@ from slidegen.support.printing import Typed, in_full
 _NOWHERE = Place("")
 
 
-def _as_setting(name: str, value: Any) -> Setting:
+def as_setting(name: str, value: Any) -> Setting:
     if isinstance(value, Mapping):
-        return Setting(name, {str(key): _as_setting(str(key), item) for key, item in value.items()}, _NOWHERE)
+        return Setting(name, {str(key): as_setting(str(key), item) for key, item in value.items()}, _NOWHERE)
     if isinstance(value, list | tuple | range):
-        return Setting(name, [_as_setting(name, item) for item in value], _NOWHERE)
+        return Setting(name, [as_setting(name, item) for item in value], _NOWHERE)
     if isinstance(value, float):
         # A fraction counts as computed, and so prints to a few digits and not to all 17.
         return Setting(name, repr(float(value)) + ("" if isinstance(value, Typed) else "/1"), _NOWHERE)
@@ -58,7 +58,7 @@ def _with_data(model: Model, old: Data, given: Any) -> Data:
             )
         given = _as_fields(given) | (dict(given.known) if model.known else {})
     fields = dict(given) if isinstance(given, Mapping) else {"values": given}
-    return read_data(_as_setting("data", {**old.known, **fields}), model, None)
+    return read_data(as_setting("data", {**old.known, **fields}), model, None)
 
 
 def _with_summary(model: Model, old: Data, changes: dict[str, Any]) -> Data:
@@ -73,7 +73,7 @@ def _with_summary(model: Model, old: Data, changes: dict[str, Any]) -> Data:
     if old.exposures and fields["n"]:
         fields.setdefault("exposure", old.exposure * growth)
     if "exposure" in changes and old.n:
-        growth = _as_setting("exposure", changes["exposure"]).number() / old.exposure
+        growth = as_setting("exposure", changes["exposure"]).number() / old.exposure
     if not fields.keys() & set(model.totals):
         if not old.n:
             raise Problem(f"this scenario has no data whose mean could be kept; give {model.totals[0]} too")
@@ -89,7 +89,7 @@ def _changed(scenario: OneUnknown, changes: dict[str, Any]) -> OneUnknown:
     if "prior" in changes:
         prior, between = changes.pop("prior"), None
         if not isinstance(prior, Distribution):
-            prior, between = read_prior(_as_setting("prior", prior), model, scenario.symbol)
+            prior, between = read_prior(as_setting("prior", prior), model, scenario.symbol)
         scenario = replace(scenario, belief=prior_for(model, prior), between=between)
     if "data" in changes:
         data = _with_data(model, data, changes.pop("data"))
@@ -99,7 +99,7 @@ def _changed(scenario: OneUnknown, changes: dict[str, Any]) -> OneUnknown:
 def _changed_events(scenario: Events, changes: dict[str, Any]) -> Events:
     prior = changes.get("prior", scenario.hypotheses)
     if not isinstance(prior, Named):
-        prior = read_hypotheses(_as_setting("prior", prior))
+        prior = read_hypotheses(as_setting("prior", prior))
     rows = zip(scenario.hypotheses.names, scenario.chances, strict=True)
     table = {
         name: dict(zip(scenario.data.results, row, strict=True)) for name, row in rows if name in prior.names
@@ -108,9 +108,9 @@ def _changed_events(scenario: Events, changes: dict[str, Any]) -> Events:
         raise Problem(
             'likelihood takes the rows to change, as in {"ill": {"positive": 0.8, "negative": 0.2}}'
         )
-    results, chances = read_chances(_as_setting("likelihood", {**table, **new_rows}), prior)
+    results, chances = read_chances(as_setting("likelihood", {**table, **new_rows}), prior)
     seen = changes.get("data", scenario.data)
-    data = read_results(_as_setting("data", seen.values if isinstance(seen, Data) else seen), results)
+    data = read_results(as_setting("data", seen.values if isinstance(seen, Data) else seen), results)
     return replace(scenario, hypotheses=prior, chances=chances, data=data)
 
 

@@ -45,13 +45,16 @@ class Files:
     lecture: str
     log: Log
 
+    def saved(self, fields: Settings) -> tuple[str, bytes]:
+        link = fields["file"]
+        return self.reader.find(link.text(), link.place.file, self.lecture, limit=limits.DATA_BYTES)
+
     def table(self, fields: Settings, wanted: "Sequence[Wanted]") -> "Table":
         """Columns of the fields' `file`, read as their `sheet`, `decimal` and `missing` say."""
         # Imported here, so that a lecture with no data file does not wait for it.
         from slidegen.scenarios.datafile.column import read_columns
 
-        link = fields["file"]
-        name, saved = self.reader.find(link.text(), link.place.file, self.lecture, limit=limits.DATA_BYTES)
+        name, saved = self.saved(fields)
         sheet, decimal = (fields[key].text() if key in fields else "" for key in ("sheet", "decimal"))
         if decimal not in ("", ",", "."):
             raise fields["decimal"].problem("decimal must be ',' or '.'")

@@ -1,7 +1,9 @@
 """The header's `scenarios`, checked and turned into models, priors and data."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.events import Events
@@ -10,7 +12,7 @@ from slidegen.bayes.families.finite import Named
 from slidegen.bayes.models import MODELS
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.priors.kinds import prior_for
-from slidegen.bayes.scenario import Scenario
+from slidegen.bayes.scenario import Scenario, Stated
 from slidegen.lecture.settings import Setting, Settings
 from slidegen.scenarios.data import read_data
 from slidegen.scenarios.events import read_chances, read_hypotheses, read_results
@@ -37,6 +39,16 @@ def _with_calls_whole(setting: Setting) -> Setting:
     return replace(setting, value={entry.name: entry for entry in entries})
 
 
+def _is_written(setting: Setting) -> bool:
+    given = [entry for name, entry in setting.entries().items() if name.lower() == "model"]
+    return any(
+        re.search("[~∼=]", str(item.value))
+        for entry in given
+        if not isinstance(entry.value, dict)
+        for item in entry.items()
+    )
+
+
 def _required(setting: Setting, fields: Settings, key: str) -> Setting:
     if key not in fields or fields[key].value is None:
         raise setting.problem(f"scenario '{setting.name}' needs a {key}")
@@ -44,12 +56,13 @@ def _required(setting: Setting, fields: Settings, key: str) -> Setting:
 
 
 class _ScenarioReader:
-    def __init__(self, settings: Settings, files: Files) -> None:
+    def __init__(self, settings: Settings, files: Files, params: Mapping[str, Any]) -> None:
+        self.params = params
         self.settings, self.files, self.log = settings, files, files.log
-        self.done: dict[str, Scenario | Diagnostic] = {}
+        self.done: dict[str, Stated | Diagnostic] = {}
         self.chain: list[str] = []
 
-    def get(self, name: str) -> Scenario | Diagnostic:
+    def get(self, name: str) -> Stated | Diagnostic:
         if name not in self.done:
             self.chain.append(name)
             try:
@@ -59,11 +72,15 @@ class _ScenarioReader:
             self.chain.pop()
         return self.done[name]
 
-    def scenario(self, setting: Setting) -> Scenario:
+    def scenario(self, setting: Setting) -> Stated:
         if not setting.name.isidentifier():
             raise setting.problem(
                 f"a scenario's name has only letters, digits and _, unlike '{setting.name}'"
             )
+        if _is_written(setting):
+            from slidegen.scenarios.written import read_written  # most lectures have none
+
+            return read_written(setting, self.files, self.params)
         fields = setting.fields(("model", "prior", "likelihood", "data", "symbol", "label", "sliders"))
         kind = _required(setting, fields, "model").choice([*MODELS, "events"])
         _required(setting, fields, "prior")
@@ -127,12 +144,14 @@ class _ScenarioReader:
         earlier = self.get(name)
         if isinstance(earlier, Diagnostic):
             raise Problem(earlier.message, earlier.place)
+        if not isinstance(earlier, Scenario):
+            raise setting.problem(f"{name} is a written model, whose {part} cannot serve as a prior")
         return earlier.posterior if part == "posterior" and earlier.data.n else earlier.prior
 
 
 def read_scenarios(
-    settings: Settings, reader: Reader, lecture: str, log: Log
-) -> dict[str, Scenario | Diagnostic]:
+    settings: Settings, reader: Reader, lecture: str, log: Log, params: Mapping[str, Any] | None = None
+) -> dict[str, Stated | Diagnostic]:
     """Each scenario, or the error that stands in for it wherever it is used."""
-    scenarios = _ScenarioReader(settings, Files(reader, lecture, log))
+    scenarios = _ScenarioReader(settings, Files(reader, lecture, log), params or {})
     return {name: scenarios.get(name) for name in settings}

@@ -18,7 +18,7 @@ from matplotlib.rcsetup import cycler
 from slidegen.bayes.families.beta import Beta
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.normal import Normal
-from slidegen.bayes.scenario import Scenario
+from slidegen.bayes.scenario import Stated
 from slidegen.figures.draw import theme_settings
 from slidegen.support import limits
 
@@ -95,7 +95,7 @@ def main() -> None:
         "legend.frameon": False,
     }
     mpl.rcParams.update(theme_settings(style) | extras | {"figure.constrained_layout.use": True})
-    scenarios = {name: value for name, value in names.items() if isinstance(value, Scenario)}
+    scenarios = {name: value for name, value in names.items() if isinstance(value, Stated)}
     scope = {"__name__": "__main__", "Gamma": Gamma, "Beta": Beta, "Normal": Normal, **scenarios}
     scope |= {"scenarios": scenarios, "params": _Params(names["params"])}
     sys.path.insert(0, str(Path.cwd()))

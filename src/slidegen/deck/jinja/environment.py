@@ -10,7 +10,7 @@ from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefi
 from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
-from slidegen.bayes.scenario import Scenario
+from slidegen.bayes.scenario import Stated
 from slidegen.deck.jinja import delimiters
 from slidegen.deck.jinja.captured import capture, refuse_changed_figures, source_of
 from slidegen.deck.jinja.filters import lecture_filters
@@ -156,9 +156,7 @@ class _Environment(Sandbox):
         return Typed(-value) if isinstance(value, Typed) else carried("*", value, -1, -value)
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        if isinstance(
-            function, Scenario
-        ):  # a new function never breaks a lecture whose scenario has its name
+        if isinstance(function, Stated):  # a new function never breaks a lecture whose scenario has its name
             function = self.functions.get(function.name, function)
         if any(function is ours for ours in self.functions.values()):  # to dict.get(), a name is a name
             args = tuple(map(self.meant, args))

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple
 
 from slidegen.scenarios.datafile import delimited
@@ -25,6 +25,7 @@ from slidegen.scenarios.datafile.table import BadCell, Column, Heading, Rows, is
 from slidegen.support.diagnostics import Log, Place, Problem
 
 _MOST_ERRORS = 10
+_LOOKED_AT = 200  # rows that show whether a column is one of text
 _TO_DROP = "; to leave such rows out, add missing: drop to the data"
 _GAP = "nan"  # in place of each missing value, so that the column still converts at one go
 _SWAPPED = str.maketrans(",.", ".,")
@@ -160,6 +161,25 @@ def _open(saved: bytes, source: Column) -> Rows:
 
         return workbook.read_table(saved, source)
     return delimited.read_table(saved, source)
+
+
+def first_cells(saved: bytes, file: str, one_of: Sequence[str], sheet: str = "") -> dict[str, list[str]]:
+    """Each column's name, and the cells at its top. The header is found by any of these names."""
+    faults = []
+    for name in one_of:
+        try:
+            table = _open(saved, Column(file, name, sheet))
+        except Problem as problem:
+            faults.append(problem)
+            continue
+        rows = [cells for line, cells in islice(table.rows, _LOOKED_AT) if line > table.header.line]
+        return {
+            name.strip(): [
+                row[at].strip() for row in rows if at < len(row) and row[at].strip().lower() not in NO_NUMBER
+            ]
+            for at, name in enumerate(table.header.names)
+        }
+    raise faults[0]
 
 
 def read_columns(
