@@ -1,11 +1,21 @@
 """One scenario against another."""
 
 import math
+from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.one_unknown import OneUnknown
-from slidegen.bayes.scenario import Scenario, as_scenario, factor
+from slidegen.bayes.scenario import Scenario, Stated, as_scenario, factor
 from slidegen.support.diagnostics import Problem
+from slidegen.support.printing import Ratio, error_of
+
+_NO_COMMON_SCALE = "one model is for counts and one for measurements, so their evidence has no common scale"
+
+
+def _differ(s: Stated, t: Stated) -> Problem:
+    return Problem(
+        f"a Bayes factor compares accounts of the same data, and those of {s.name} and {t.name} differ"
+    )
 
 
 def _are_same(first: Data, second: Data) -> bool:
@@ -32,7 +42,26 @@ def _log_evidence_in_order(scenario: Scenario) -> float:
     return scenario.log_evidence - (math.lgamma(n + 1) - math.lgamma(y + 1) - math.lgamma(n - y + 1))
 
 
+def _of_written(s: Any, t: Any) -> float:
+    """Where either is a written model. Those take the data row by row."""
+    seen = [(item.data,) if isinstance(item, Scenario) else item.observed for item in (s, t)]
+    if len(seen[0]) != len(seen[1]) or not all(any(_are_same(a, b) for b in seen[1]) for a in seen[0]):
+        raise _differ(s, t)
+    if [data.counts for data in seen[0]] != [data.counts for data in seen[1]]:
+        raise Problem(_NO_COMMON_SCALE)
+    logs = [_log_evidence_in_order(item) for item in (s, t)]
+    found = factor(logs[0] - logs[1])
+    return Ratio(found, error=found * sum(map(error_of, logs)))
+
+
 def bayes_factor(first: object, second: object) -> float:
+    if any(isinstance(item, Stated) and not isinstance(item, Scenario) for item in (first, second)):
+        return _of_written(
+            *(
+                item if isinstance(item, Stated) else as_scenario("bayes_factor", item)
+                for item in (first, second)
+            )
+        )
     s, t = (as_scenario("bayes_factor", item) for item in (first, second))
     for scenario in (s, t):
         scenario.require_data("Bayes factor")
@@ -40,13 +69,9 @@ def bayes_factor(first: object, second: object) -> float:
             reason = "could be multiplied by any number, so there is no Bayes factor"
             raise Problem(f"the prior of {scenario.name} is improper, and {reason}")
     if not _are_same(s.data, t.data):
-        raise Problem(
-            f"a Bayes factor compares accounts of the same data, and those of {s.name} and {t.name} differ"
-        )
+        raise _differ(s, t)
     if s.data.counts != t.data.counts:
-        raise Problem(
-            "one model is for counts and one for measurements, so their evidence has no common scale"
-        )
+        raise Problem(_NO_COMMON_SCALE)
     if (
         isinstance(s, OneUnknown)
         and isinstance(t, OneUnknown)

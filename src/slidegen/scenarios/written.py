@@ -116,7 +116,8 @@ def _from_file(fields: Settings, lines: Sequence[Line], files: Files) -> Given:
     from slidegen.scenarios.datafile.column import first_cells
 
     (file, saved), names = files.saved(fields), _names(lines)
-    candidates = [line.name for name in names for line in lines if line.name == name and line.law][:4]
+    outcomes = {line.name for line in lines if line.law and not line.index and names_in(*line.arguments)}
+    candidates = [name for name in names if name in outcomes][:4]
     try:
         tops = first_cells(
             saved, file, candidates or names[:1], fields["sheet"].text() if "sheet" in fields else ""
@@ -138,6 +139,8 @@ def _from_file(fields: Settings, lines: Sequence[Line], files: Files) -> Given:
             )
             is_text = only_groups or not (is_truth or any(map(is_number, tops[heading])) or not tops[heading])
             wanted[name] = Wanted(heading, as_text=is_text, yes_or_no=is_truth)
+    if not wanted:
+        raise Problem(f"{file} has no column that the model names")
     table = files.table(fields, list(wanted.values()))
     columns = {name: Column.of(values) for name, values in zip(wanted, table.columns, strict=True)}
     return Given(Columns(columns), {}, lambda at: f"row {table.lines[at]} of {file}")

@@ -89,7 +89,7 @@ class Extreme(float):
         return number
 
 
-class Ratio(float):
+class Ratio(Precise):
     """A Bayes factor or the like. Only its first digits count, so from a million it is a power of ten."""
 
     __slots__ = ()
@@ -142,7 +142,8 @@ def carried(operator: str, left: Any, right: Any, result: Any) -> Any:
         if (operator, factor) == ("*", 100) and isinstance(chance, Extreme):
             return Extreme(result, 100 * chance.gap, chance.power + 2 * (chance.power > -300))
     if operator in "*/" and any(isinstance(item, Ratio) for item in (left, right)):
-        return Ratio(result)
+        known = _with_own_digits((left, right))
+        return Ratio(result, error=abs(result) * sum(error_of(item) / abs(item) for item in known))
     if operator in "+-":
         return summed((left, right), result)
     known = _with_own_digits((left, right))

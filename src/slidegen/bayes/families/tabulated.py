@@ -45,9 +45,9 @@ class Tabulated(Distribution):
 
     @property
     def finest(self) -> float:  # type: ignore[override]
-        trusted = self.scores[self.errors < 0.05]
+        trusted = self.scores[self.errors < 0.1]
         beyond = float(special.ndtr(max(trusted[0], -trusted[-1])))
-        return 10.0 ** max(math.ceil(math.log10(beyond)) + 1, -9)
+        return 10.0 ** max(math.ceil(math.log10(beyond)), -9)
 
     @cached_property
     def _curve(self) -> Any:

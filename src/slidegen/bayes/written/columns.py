@@ -8,7 +8,7 @@ from typing import Any
 
 from slidegen.support.printing import Typed
 
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")  # labels that are such numbers are put in their order
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,14})(\.0+)?")  # labels that are such numbers are put in their order
 
 
 def as_label(value: Any) -> str:

@@ -23,7 +23,11 @@ class TooLarge(Exception):
 
 
 class Unending(Exception):
-    """There is still mass at the farthest cells, or beside ones where the posterior cannot be worked out."""
+    """There is still mass at the farthest cells."""
+
+
+class Cliff(Exception):
+    """There is mass right beside cells where the posterior has no value."""
 
 
 class Grid:
@@ -73,9 +77,16 @@ class Grid:
         every, heights = np.concatenate(cells), np.concatenate(logs)
         masses = np.nan_to_num(np.exp(heights - top))
         beside_gaps = np.isin(every @ code, (every[np.isnan(heights)][:, None] + around) @ code)
-        if not masses[beside_gaps | (np.abs(every).max(axis=1) >= last)].sum() < 1e-4 * masses.sum():
+        if not masses[np.abs(every).max(axis=1) >= last].sum() < 1e-4 * masses.sum():
             raise Unending
+        if masses[beside_gaps].sum() > 1e-4 * masses.sum():
+            raise Cliff
         return every, np.nan_to_num(heights, nan=-np.inf, neginf=-np.inf)
+
+    def peaks(self) -> Array:
+        """The few points that have most mass among their neighbours."""
+        is_peak = (self.masses == ndimage.maximum_filter(self.masses, 3)) & (self.masses > 1e-6)
+        return self.placed((np.argwhere(is_peak) + self.corner)[np.argsort(-self.masses[is_peak])[:6]])
 
     def _smooth(self, cells: Array) -> Array:
         roots = ndimage.map_coordinates(self.spline, (cells - self.corner).T, mode="mirror", prefilter=False)

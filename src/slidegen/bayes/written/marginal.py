@@ -6,18 +6,19 @@ from dataclasses import replace
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Estimated, Listed
 from slidegen.bayes.families.tabulated import Moment, Tabulated, normal_scores, tabulated
-from slidegen.bayes.numeric.lattice import UNSURE
+from slidegen.bayes.numeric.quadrature import Stretch
 from slidegen.bayes.numeric.ranges import Range
 from slidegen.bayes.numeric.transform import merged
 from slidegen.bayes.written.cloud import BLOCKS, Cloud, standard_error
 from slidegen.bayes.written.laws import unbounded
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, linalg, np, special
+from slidegen.support.lazy import Array, interpolate, linalg, ndimage, np, special
 from slidegen.support.printing import Precise, error_of
 
 _ERRORS = 1.5  # standard errors of the blocks. The whole cloud is more even than they are, so this is ample.
 _FEWEST_BEYOND = 12  # points past the outermost knot
 _FEW_VALUES = 50
+_BETWEEN = 8  # knots that are tried for each that is always kept
 
 
 def _knots(y: Array, weights: Array) -> Array:
@@ -25,13 +26,28 @@ def _knots(y: Array, weights: Array) -> Array:
     tails = special.ndtr(np.arange(-6.5, 0, 0.1) + 0.05)
     lower = np.searchsorted(np.cumsum(weights), tails)
     upper = len(y) - 1 - np.searchsorted(np.cumsum(weights[::-1]), tails)
-    at = np.unique(np.concatenate([lower, upper]).clip(_FEWEST_BEYOND, len(y) - 1 - _FEWEST_BEYOND))
-    knots = np.unique(y[at])
+    knots = np.unique(y[np.concatenate([lower, upper]).clip(_FEWEST_BEYOND, len(y) - 1 - _FEWEST_BEYOND)])
     knots = knots[np.isfinite(knots)]
     first, last = y[lower[45]], y[upper[45]]  # a score of 2 either way
     is_central = (knots[:-1] >= first) & (knots[1:] <= last)
-    pieces = np.where(is_central, np.ceil(np.diff(knots) / (last - first) * 25), 1).astype(int)
+    pieces = _BETWEEN * np.where(
+        is_central, np.nan_to_num(np.ceil(np.diff(knots) / (last - first) * 25)).clip(1), 1
+    ).astype(int)
     return np.interp(np.append(0, np.cumsum(np.repeat(1 / pieces, pieces))), np.arange(len(knots)), knots)
+
+
+def _needed(y: Array, scores: Array, errors: Array) -> Array:
+    """A few of the knots, and more wherever a curve through those would miss a kink."""
+    kept = np.arange(len(y)) % _BETWEEN == 0
+    for _ in range(4):
+        misses = np.abs(interpolate.PchipInterpolator(y[kept], scores[kept])(y) - scores) / (
+            3 * errors + 5e-4
+        )
+        worst = (misses > 1) & (misses == ndimage.maximum_filter1d(misses, 5))
+        if not worst.any():
+            break
+        kept |= worst
+    return kept
 
 
 def _smoothed(y: Array, scores: Array, errors: Array) -> Array:
@@ -60,44 +76,29 @@ def _smoothed(y: Array, scores: Array, errors: Array) -> Array:
     return best
 
 
-def _moment(
-    table: Tabulated, cloud: Cloud, deviations: Array, power: int, tolerance: float
-) -> Precise | None:
-    """About the median. There is none if too much of it may lie beyond the table."""
-    moment, error = cloud.average(deviations**power)
-    centre, scale, lost = table.point(0.5), float(cloud.weights @ np.abs(deviations) ** power), 0.0
-    for side in (0, -1):
-        if math.isinf(table.support[side]):
-            outer = abs(table.scores[side])
-            near, far = np.abs(
-                np.interp(np.copysign([outer - 1, outer], table.scores[side]), table.scores, table.knots)
-                - centre
-            )
-            inner, beyond = special.ndtr([1 - outer, -outer])
-            index = math.log(inner / beyond) / max(
-                math.log(far / near), 1e-9
-            )  # as if the tail were a power law
-            rest = far**power * beyond
-            lost += (
-                rest * power / (index - power)
-                if index > 1.1 * power
-                else 0
-                if rest < 1e-7 * scale
-                else math.inf
-            )
-    return Precise(moment, error=_ERRORS * error + lost / 2) if lost < tolerance * scale else None
+def _beyond(distances: Array, weights: Array, power: int) -> float:
+    """What a moment has past the outermost points, which come first, if the tail is a power law."""
+    tails = np.cumsum(weights)
+    beyond = max(tails[_FEWEST_BEYOND], 2e-10)
+    inner = min(100 * beyond, 0.05)
+    far, near = np.interp([beyond, inner], tails, distances)
+    index = math.log(inner / beyond) / max(math.log(far / near), 1e-9) if near > 0 else math.inf
+    rest = far**power * beyond
+    return float(rest / (1 - power / index) if index > 1.1 * power else 100 * rest)
 
 
-def _moments(table: Tabulated, cloud: Cloud, x: Array, tolerance: float) -> tuple[Moment, Moment]:
-    centre = float(table.point(0.5))
-    first, second = (_moment(table, cloud, x - centre, power, tolerance) for power in (1, 2))
-    if first is None:
-        return UNSURE.format("mean"), UNSURE.format("sd")
-    mean = Precise(centre + first, error=first.error)
-    return mean, UNSURE.format("sd") if second is None else Precise(second - first**2, error=second.error)
+def _moments(cloud: Cloud, x: Array, centre: float, support: Range) -> tuple[Moment, Moment]:
+    found = []
+    for power in (1, 2):
+        moment, error = cloud.average((x - centre) ** power)
+        sides = ((centre - x, cloud.weights), ((x - centre)[::-1], cloud.weights[::-1]))
+        lost = sum(_beyond(*side, power) for side, end in zip(sides, support, strict=True) if math.isinf(end))
+        found.append((moment, _ERRORS * error + lost))
+    (first, of_first), (second, of_second) = found
+    return Precise(centre + first, error=of_first), Precise(second - first**2, error=of_second)
 
 
-def _continuous(cloud: Cloud, x: Array, support: Range, tolerance: float) -> Tabulated:
+def _continuous(cloud: Cloud, x: Array, support: Range) -> Tabulated:
     """`x` is in order."""
     y = unbounded(x.clip(*support), *np.array(support))
     knots = _knots(y, cloud.weights)
@@ -112,22 +113,23 @@ def _continuous(cloud: Cloud, x: Array, support: Range, tolerance: float) -> Tab
         0.4 * np.exp(-(scores**2) / 2)
     )
     errors = np.sqrt(
-        np.convolve(np.pad(np.nan_to_num(rough).clip(1e-5, 1) ** 2, 3, "edge"), np.ones(7) / 7, "valid")
+        ndimage.uniform_filter1d(np.nan_to_num(rough).clip(1e-5, 1) ** 2, 7 * _BETWEEN).clip(1e-10)
     )
-    middle = int(np.argmin(np.abs(scores)))
     is_bad = (errors > 0.1) | ~np.isfinite(scores)
-    kept = np.cumsum(is_bad) == np.cumsum(is_bad)[middle]
-    kept &= ~is_bad
-    if kept.sum() < 20:
-        raise Problem("this distribution is too concentrated for its shape to be found")
-    at = (
-        np.interp(knots[kept], y[np.isfinite(y)], x[np.isfinite(y)])
-        if support != (-math.inf, math.inf)
-        else knots[kept]
+    stretch = np.cumsum(is_bad)
+    kept = np.flatnonzero(
+        ~is_bad & (stretch == stretch[np.argmin(np.abs(scores))]) & (np.diff(knots, prepend=-np.inf) > 0)
     )
-    curve, (at, first) = _smoothed(knots[kept], scores[kept], errors[kept]), np.unique(at, return_index=True)
-    table = tabulated(at, curve[first], _ERRORS * errors[kept][first], support=support, moments=("", ""))
-    return replace(table, moments=_moments(table, cloud, x, tolerance))
+    if len(kept) < 20 * _BETWEEN:
+        raise Problem("this distribution is too concentrated for its shape to be found")
+    kept = kept[_needed(knots[kept], scores[kept], errors[kept])]
+    curve = _smoothed(knots[kept], scores[kept], errors[kept])
+    at, first = np.unique(
+        Stretch(*support).x(knots[kept]) if math.isfinite(min(map(abs, support))) else knots[kept],
+        return_index=True,
+    )
+    moments = _moments(cloud, x, float(np.interp(0, curve[first], at)), support)
+    return tabulated(at, curve[first], _ERRORS * errors[kept][first], support=support, moments=moments)
 
 
 def _discrete(cloud: Cloud, x: Array) -> Listed:
@@ -144,27 +146,26 @@ def _discrete(cloud: Cloud, x: Array) -> Listed:
     )
 
 
-def marginal(cloud: Cloud, x: Array, support: Range, tolerance: float, *, is_count: bool) -> Distribution:
+def marginal(cloud: Cloud, x: Array, support: Range, *, is_count: bool) -> Distribution:
     order = np.argsort(x)
     cloud, x = replace(cloud, values={}, spare=cloud.spare[:, :0]).only(order), x[order]
-    starts = np.flatnonzero(np.diff(x, prepend=-np.inf) > 1e-13 * np.abs(x))
+    starts = np.flatnonzero(np.diff(x, prepend=-np.inf))
     if is_count or len(starts) <= _FEW_VALUES:
         return _discrete(cloud, x)
-    heaviest = np.add.reduceat(cloud.weights, starts).max()
-    if heaviest > 0.01:
+    is_tie = np.diff(starts, append=len(x)) > 1
+    if np.add.reduceat(cloud.weights, starts)[is_tie].max(initial=0) > 0.01:
         raise Problem("this is neither discrete nor continuous: one value has a probability of its own")
-    return _continuous(cloud, x, support, tolerance)
+    return _continuous(cloud, x, support)
 
 
-def shortfalls(found: Distribution, tolerance: float) -> tuple[bool, bool, bool]:
-    """Whether the errors of its quantiles, its mean and its sd are too large."""
+def shortfalls(found: Distribution, tolerance: float) -> tuple[float, float, float]:
+    """The errors of its quantiles, its mean and its sd, each as a multiple of what it may be."""
     if not isinstance(found, Tabulated):
-        return found.error > tolerance, False, False
+        return found.error / tolerance, 0, 0
     mean, var = found.moments
-    sd = found.middle_half if isinstance(var, str) else math.sqrt(var)
-    ends = [] if isinstance(var, str) else [error_of(found.point(share)) / sd for share in (0.025, 0.975)]
-    return (
-        max([found.error, *ends]) > 2 * tolerance,
-        error_of(mean) > tolerance * sd,
-        error_of(var) > 2 * tolerance * sd**2,
-    )
+    if isinstance(var, str):
+        return found.error / (2 * tolerance), 0, 0
+    of_sd = error_of(var) / (2 * tolerance * var)
+    sd = math.sqrt(var) if of_sd < 5 else found.middle_half
+    ends = [error_of(found.point(share)) / sd for share in (0.025, 0.975) if of_sd < 1]
+    return max([found.error, *ends]) / (2 * tolerance), error_of(mean) / (tolerance * sd), of_sd

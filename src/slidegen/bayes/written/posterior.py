@@ -8,10 +8,11 @@ from contextlib import suppress
 from functools import partial
 
 from slidegen.bayes.written.cloud import BLOCKS, SPARE, Cloud, blocks_of, standard_error, uniforms
-from slidegen.bayes.written.grid import Grid, TooLarge, Unending
+from slidegen.bayes.written.grid import Cliff, Grid, TooLarge, Unending
 from slidegen.bayes.written.groups import Conditionals, Hierarchy
+from slidegen.bayes.written.importance import fitted_proposal
 from slidegen.bayes.written.model import Model, split_element
-from slidegen.bayes.written.modes import Mode, find_modes
+from slidegen.bayes.written.modes import Mode, find_modes, with_more
 from slidegen.bayes.written.plan import MOST_ON_A_GRID, grouped_unknown
 from slidegen.bayes.written.refusals import Improper, Inexact
 from slidegen.bayes.written.target import Target, by_name
@@ -21,7 +22,7 @@ from slidegen.support.printing import Precise
 
 _MOST_WORK = 4e9  # densities; about a minute
 _DRAWS_A_POINT = 32
-_KEPT = 4
+_KEPT = 3
 
 
 class _Method(ABC):
@@ -49,6 +50,10 @@ class _OnlyGroups(_Method):
         return shares[:, :0], np.full(len(shares), self.log_area - math.log(len(shares)))
 
 
+class _MoreModes(Exception):
+    """A grid has come upon a mode that the search missed."""
+
+
 class _Grids(_Method):
     """A grid for each mode. They share out the posterior smoothly, by the modes' own shapes."""
 
@@ -65,20 +70,19 @@ class _Grids(_Method):
 
     def _grid(self, index: int) -> Grid:
         step, model = (0.05, 0.35, 0.5)[self.target.size - 1], self.target.model
-        most = min(_MOST_WORK / self.target.cost / (10 if isinstance(self.target, Hierarchy) else 1), 500_000)
         share = math.exp(self.modes[index].log_mass - self.modes[0].log_mass)
+        most = min(_MOST_WORK / self.target.cost / (10 if isinstance(self.target, Hierarchy) else 1), 500_000)
+        make = partial(Grid, partial(self._share, index), self.modes[index])
         try:
-            while (
-                error := share
-                * (grid := Grid(partial(self._share, index), self.modes[index], step, most)).error()
-            ) > 1e-3:
-                step /= 1.6
-        except Unending:
-            raise (
-                Improper(model) if model.improper else Inexact("it reaches too far, or ends at a cliff")
-            ) from None
-        except TooLarge:
-            raise Inexact(_maybe_improper(model, "no grid is fine enough for its shape")) from None
+            grid = make(step, most)
+        except (Unending, TooLarge) as fault:
+            if model.improper and isinstance(fault, Unending):
+                raise Improper(model) from None
+            raise Inexact("it reaches too far", model) from None
+        while (error := share * grid.error()) > 1e-3:
+            if len(modes := with_more(self.target, self.modes, grid.peaks())) > len(self.modes):
+                raise _MoreModes(modes)
+            grid = make(step := step / 1.6, most / 3)
         self.bias = max(self.bias, error / 3)
         return grid
 
@@ -88,45 +92,35 @@ class _Grids(_Method):
         return np.concatenate(t), np.concatenate(logs)
 
 
-def _maybe_improper(model: Model, reason: str) -> str:
-    return reason + (", and under its flat priors it may be improper" if model.improper else "")
-
-
 class _Importance(_Method):
-    """Points from a Student t at each mode, fitted a few times over, and weighed by how far that is off."""
-
     def __init__(self, target: Target, modes: list[Mode]) -> None:
-        self.target, self.modes, self.df = target, modes, 6.0
-        self.powers = tuple(power for power in (15, 17, 19) if 2**power * target.cost < _MOST_WORK) or (15,)
-        for turn in range(7):
-            t, logs = self.points(uniforms(12, target.size + 1))
-            weights = special.softmax(logs)
-            if (efficiency := 1 / (weights @ weights) / 2**12) > 0.6 or (turn > 1 and efficiency > 0.3):
-                break
-            self.modes = [self._refitted(index, t, weights) for index in range(len(modes))]
-            self.df = 6.0 if turn < 3 else 3.0
-
-    def _refitted(self, index: int, t: Array, weights: Array) -> Mode:
-        mode, shapes = self.modes[index], np.array([mode.log_shape(t, self.df) for mode in self.modes])
-        own = np.minimum(weights, 0.02) * special.softmax(shapes, axis=0)[index]  # no one point may rule
-        z = np.linalg.solve(mode.basis, (t - mode.centre).T)
-        spread = 0.85 * np.cov(z, aweights=own + 1e-300, bias=True) + 0.05 * np.eye(len(z))
-        return Mode(
-            mode.centre + mode.basis @ np.average(z, 1, own + 1e-300),
-            mode.basis @ np.linalg.cholesky(spread),
-            0,
+        self.proposal = fitted_proposal(target, modes)
+        fewer = math.ceil(math.log2(len(self.proposal.parts))) // 2
+        powers = (power for power in (15, 17, 18) if 2**power * target.cost < _MOST_WORK)
+        self.powers = tuple(dict.fromkeys(min(power - fewer, 18 - 2 * fewer) for power in powers)) or (
+            15 - fewer,
         )
 
     def points(self, shares: Array) -> tuple[Array, Array]:
-        size = self.target.size
-        z = special.ndtri(shares[:, :size]) / np.sqrt(
-            special.chdtri(self.df, shares[:, size : size + 1]) / self.df
-        )
-        t = np.concatenate([mode.centre + z @ mode.basis.T for mode in self.modes])
-        proposed = special.logsumexp([mode.log_shape(t, self.df) for mode in self.modes], axis=0)
-        return t, np.nan_to_num(self.target(t), nan=-np.inf, neginf=-np.inf) - proposed - math.log(
-            len(shares)
-        )
+        return self.proposal.points(shares)
+
+
+def _method_for(target: Target) -> _Method:
+    if not target.size:
+        return _OnlyGroups(target)
+    modes = find_modes(target)
+    while target.size <= MOST_ON_A_GRID:
+        try:
+            return _Grids(target, modes)
+        except _MoreModes as more:
+            (modes,) = more.args
+        except TooLarge:
+            break  # a jump or a narrow ridge, which weighted points do not mind
+        except Cliff:
+            if isinstance(target, Hierarchy):  # there it is the groups' integrals that fail, not the model
+                raise Inexact("some of it lies where the groups cannot be told apart", target.model) from None
+            break
+    return _Importance(target, modes)
 
 
 class Posterior:
@@ -134,13 +128,8 @@ class Posterior:
         self.model, grouped = model, grouped_unknown(model)
         shared = [line for line in model.informed if line is not grouped]
         self.target = target = Hierarchy(model, shared, grouped) if grouped else Target(model, shared)
-        is_small = target.size <= MOST_ON_A_GRID
-        self.method = (
-            (_Grids if is_small else _Importance)(target, find_modes(target))
-            if shared
-            else _OnlyGroups(target)
-        )
-        self.tolerance = 0.005 if is_small else 0.03  # of a mean or an sd, in sds
+        self.method = _method_for(target)
+        self.tolerance = 0.005 if target.size <= MOST_ON_A_GRID else 0.03  # of a mean or an sd, in sds
         self._clouds: dict[int, tuple[Cloud, Precise]] = {}
         self.powers = self._trusted_powers()
 
@@ -157,6 +146,9 @@ class Posterior:
             cloud = Cloud(by_name(self.model, self.target.prior(t)[0]), weights, blocks, spare).only(
                 weights > 1e-25
             )
+            self._clouds = {
+                size: kept for size, kept in self._clouds.items() if size < 17
+            }  # the others are heavy
             self._clouds[power] = cloud, Precise(log_area, error=2 * error + self.method.bias + 1e-6)
         return self._clouds[power]
 
@@ -165,9 +157,9 @@ class Posterior:
         for skipped, power in enumerate(self.method.powers):
             with suppress(ValueError):  # no point has any weight
                 weights = self._shared(power)[0].weights
-                if weights.max() < 2e-3 and weights @ weights < 1 / 5000:
+                if weights.max() < 3e-3 and weights @ weights < 1 / 5000:
                     return self.method.powers[skipped:]
-        raise Inexact(_maybe_improper(self.model, "its shape is too far from a Normal's"))
+        raise Inexact("its shape is too far from a Normal's", self.model)
 
     @property
     def log_evidence(self) -> float:
@@ -198,7 +190,12 @@ class Posterior:
             }
         each = shares.shape[1]
         values = {name: np.repeat(value, each) for name, value in few.values.items()}
-        spare = np.column_stack([_fanned(few, 2 * len(grouped) + index, each).ravel() for index in range(2)])
+        spare = np.column_stack(
+            [
+                _fanned(few, len(grouped) * (1 + (len(grouped) > 1)) + index, each).ravel()
+                for index in range(2)
+            ]
+        )
         weights = (few.weights[:, None] * shares).ravel()
         return Cloud(
             values | {name: x.ravel() for name, x in drawn.items()},
@@ -221,11 +218,9 @@ class Posterior:
 
 
 def _fanned(cloud: Cloud, index: int, count: int) -> Array:
-    """For each point, evenly spaced shares, in an order that differs from one index to the next."""
-    order = np.random.default_rng([4, index]).permuted(
-        np.tile(np.arange(count), (len(cloud.weights), 1)), axis=1
-    )
-    return (order + cloud.uniform(index)[:, None]) / count
+    """For each point, shares that lie evenly: by themselves, and against those of another index."""
+    stride = (math.sqrt(5) / 2 + 0.5, math.sqrt(2), math.sqrt(3), math.e)[index % 4] * (1 + index // 4)
+    return (cloud.uniform(index)[:, None] + stride * np.arange(count)) % 1
 
 
 def _picked(x: Array, shares: Array, at: Array) -> Array:

@@ -27,6 +27,7 @@ from slidegen.support.lazy import Array, np, special
 _POWERS = (16, 18, 19)  # of 2: the sizes of cloud to try in turn, where no data are in play
 _WIDER = 1.5  # than their own distributions that the first few variables are drawn, so that tails are known
 _MOST_WIDENED = 3
+_HOPELESS = 8  # times the error allowed, past which more points would not help a moment
 
 
 def _drawn(line: Line, shares: Array, values: Mapping[str, Array]) -> Array:
@@ -130,7 +131,7 @@ class Joint:
             values = self._extended(cloud, forward, widened=False).values
             return [np.broadcast_to(evaluate(formula, values), count) for formula in formulas]
 
-    def _marginal(self, formula: Expression, cloud: Cloud, tolerance: float) -> Distribution:
+    def _marginal(self, formula: Expression, cloud: Cloud) -> Distribution:
         x = np.broadcast_to(evaluate(formula, cloud.values), cloud.weights.shape)
         refuse_undefined(x, cloud.weights)
         is_count = all(LAWS[self.line_of(name).law].discrete for name in names_in(formula))
@@ -140,7 +141,6 @@ class Joint:
             cloud.only(np.isfinite(x)),
             x[np.isfinite(x)],
             self.range_of(formula),
-            tolerance,
             is_count=is_count,
         )
         return replace(found, moments=(POLE, POLE)) if has_pole and isinstance(found, Tabulated) else found
@@ -148,14 +148,21 @@ class Joint:
     def distribution(self, formula: Expression) -> Distribution:
         with np.errstate(all="ignore"):
             for cloud, tolerance, bias in self.clouds([formula]):
-                found = self._marginal(formula, cloud, tolerance)
+                found = self._marginal(formula, cloud)
                 found = found.blurred(bias) if isinstance(found, Tabulated) else found
-                if not any(failed := shortfalls(found, tolerance)):
-                    return found
-        if failed[0] or not isinstance(found, Tabulated):
+                of_quantiles, of_mean, of_sd = shortfalls(found, tolerance)
+                if (
+                    of_quantiles <= 1
+                    and found.finest <= 1e-3
+                    and not any(1 < excess < _HOPELESS for excess in (of_mean, of_sd))
+                ):
+                    break
+        if of_quantiles > 1:
             raise Inexact("the error of this distribution stays too large")
+        if not isinstance(found, Tabulated) or max(of_mean, of_sd) <= 1:
+            return found
         return replace(
-            found, moments=(UNSURE.format("mean") if failed[1] else found.moments[0], UNSURE.format("sd"))
+            found, moments=(UNSURE.format("mean") if of_mean > 1 else found.moments[0], UNSURE.format("sd"))
         )
 
 

@@ -19,5 +19,6 @@ class Improper(Problem):
 
 
 class Inexact(Problem):
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, model: Model | None = None) -> None:
+        reason += ", and under its flat priors it may be improper" if model and model.improper else ""
         super().__init__(f"this posterior cannot be integrated accurately: {reason}; {ELSEWHERE}")

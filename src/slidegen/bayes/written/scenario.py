@@ -22,9 +22,9 @@ from slidegen.bayes.written.model import Model, element, split_element
 from slidegen.bayes.written.posterior import posterior_of
 from slidegen.bayes.written.quantity import Joint, Quantity
 from slidegen.support.diagnostics import Problem, did_you_mean, unknown
-from slidegen.support.expression import Expression, Name
+from slidegen.support.expression import Constant, Expression, Name
 from slidegen.support.memo import remembered
-from slidegen.support.printing import Parameter, Precise, error_of
+from slidegen.support.printing import Parameter, Precise, Typed, error_of
 
 NEW = "new"  # as a label: a group that the data do not have
 
@@ -36,8 +36,8 @@ def _log_evidence(model: Model) -> tuple[float, float]:
 
 
 @remembered
-def _numbers(arguments: tuple[Expression, ...]) -> list[float]:
-    return [float(evaluate(item, {})) for item in arguments]
+def _number(argument: Expression) -> float:
+    return float(evaluate(argument, {}))
 
 
 class Groups(dict[str, Distribution]):
@@ -71,14 +71,14 @@ class Written(Stated):
         found: Distribution = Quantity(replace(joint, fresh=fresh), formula, name, about=about)
         vars(found).update(scenario=self, joint=joint, row=row)
         own = replace(joint, fresh=fresh).line_of(formula.name) if isinstance(formula, Name) else None
-        if (
-            own is None
-            or names_in(*own.arguments)
-            or (not is_prior and line in self.model.informed and not fresh)
-        ):
+        informed = [] if is_prior else [line.name for line in self.model.informed]
+        if own is None or names_in(*own.arguments) or split_element(own.name)[0] in informed:
             return found
         # A prior that depends on nothing is known by name.
-        given = _numbers(own.arguments)
+        given = [
+            Typed(float(item.value)) if isinstance(item, Constant) else _number(item)
+            for item in own.arguments
+        ]
         if own.law == "Flat":
             low, high = given
             named = (
@@ -226,6 +226,12 @@ class Written(Stated):
             label=self.axis_label(name),
             yes_or_no=law == "Bernoulli",
         )
+
+    @property
+    def observed(self) -> list[Data]:
+        if not self.model.informed:
+            raise Problem(f"{self.name} has no data yet")
+        return [self.column(line.name) for line in self.model.outcomes]
 
     @cached_property
     def data(self) -> Namespace:

@@ -130,12 +130,14 @@ class Target:
     def log_likelihood(self, values: Values, count: int, *, roughly: bool) -> Array:
         return sum(outcome(values).sum(axis=-1) for outcome in self.outcomes)
 
-    def __call__(self, t: Array, *, roughly: bool = False) -> Array:
+    def __call__(self, t: Array, *, roughly: bool = False, prior_power: float = 1) -> Array:
         """It is nan where it cannot be worked out, or where a parameter is out of its range."""
         logs, step = np.empty(len(t)), max(CELLS // self.cost, 1)
         for start in range(0, len(t), step):
             values, prior = self.prior(t[start : start + step])
-            logs[start : start + step] = prior + self.log_likelihood(values, len(prior), roughly=roughly)
+            logs[start : start + step] = prior_power * prior + self.log_likelihood(
+                values, len(prior), roughly=roughly
+            )
         return np.where(logs == np.inf, np.nan, logs)
 
     def from_prior(self, shares: Array) -> Array:

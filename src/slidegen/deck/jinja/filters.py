@@ -21,6 +21,7 @@ from slidegen.support.printing import (
     as_tex,
     as_text,
     carried,
+    error_of,
     summed,
     uncertain,
     with_digits,
@@ -63,7 +64,8 @@ def _percentage(value: Any, usual: int, digits: Any = None) -> Any:
     if isinstance(value, Extreme):
         number = carried("*", value, 100, 100.0 * value)
     else:  # a mean or a quantile keeps the digits that its spread needs
-        number = Precise(100.0 * value, value.digits if isinstance(value, Precise) and not digits else 0)
+        own = value.digits if isinstance(value, Precise) and not digits else 0
+        number = Precise(100.0 * value, own, error=100 * error_of(value))
     form = "({}){}" if isinstance(number, Extreme) and number else "{}{}"
     digits = int(digits or usual)
     return _percent(form.format(as_text(number, digits), "%"), form.format(as_tex(number, digits), r"\%"))
