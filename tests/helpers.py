@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -37,6 +38,22 @@ def scenario(yaml):
     return read_scenarios(
         read_yaml("scenarios", f"s: {yaml}", Place("a.md", 1)).entries(), None, "a.md", Log()
     )["s"]
+
+
+def check_reference(course, case):
+    """A case has scenarios, and either an error or what some expressions are, each with a tolerance."""
+    header = f"---\nscenarios: {json.dumps(case['scenarios'])}\n---\n"
+    if "error" in case:
+        assert case["error"] in course.error(header + "text")
+        return
+    slide = course.slide(
+        header + " ".join(f"{{{{ (({text}) + 0.0) | num(15) }}}}" for text in case["expect"])
+    )
+    printed = re.findall(
+        r"(\S+)(?: × 10(\S+))?", words(slide).translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+    )
+    for (figures, power), (value, tolerance) in zip(printed, case["expect"].values(), strict=True):
+        assert float(f"{figures}e{power or 0}") == pytest.approx(value, abs=tolerance, rel=0)
 
 
 def words(element):

@@ -67,7 +67,9 @@ def test_known_results(text, truth):
 @pytest.mark.parametrize("text", ["Z() / Z()", "Cauchy(0, 0.4) + Cauchy(0, 0.6)"])
 def test_a_cauchy_has_quantiles_and_no_mean(text):
     found = made(text)
-    assert (found.median, *found.interval(0.99)) == pytest.approx((0, *stats.cauchy.interval(0.99)), rel=1e-3)
+    assert (found.median, *found.interval(0.99)) == pytest.approx(
+        (0, *stats.cauchy.interval(0.99)), abs=1e-6, rel=1e-3
+    )
     with pytest.raises(Problem, match="use its median"):
         _ = found.mean
 

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import ROOT, scenario, words
+from helpers import ROOT, check_reference, scenario, words
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import integrate, stats
@@ -37,13 +37,7 @@ def first_mode(distribution):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_reference_values(course, case):
-    header = f"---\nscenarios: {json.dumps(case['scenarios'])}\n---\n"
-    if "error" in case:
-        assert case["error"] in course.error(header + "text")
-        return
-    slide = course.slide(header + " ".join(f"{{{{ '%r' % (({text}) + 0.0) }}}}" for text in case["expect"]))
-    for printed, (value, tolerance) in zip(words(slide).split(), case["expect"].values(), strict=True):
-        assert float(printed) == pytest.approx(value, abs=tolerance, rel=0)
+    check_reference(course, case)
 
 
 @pytest.mark.parametrize(

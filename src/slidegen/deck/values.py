@@ -103,9 +103,8 @@ class Values:
             case str() | Distribution():
                 return other(value)
             case Stated():
-                raise Problem(
-                    f"a scenario has parts to print: try {value.name}.posterior or plot({value.name})"
-                )
+                name = value.name.partition(",")[0]  # a copy's name goes on to say what changed
+                raise Problem(f"a scenario has parts to print: try {name}.posterior or plot({name})")
             case Namespace():
                 raise Problem(f"this has a value for each name; ask for one, as in {value._example}")
         if is_block(value):

@@ -53,7 +53,7 @@ def with_common_options(make: Callable[..., Figure]) -> Callable[..., Figure]:
         own = [*signature.args[len(args) :], *signature.kwonlyargs]
         common = {name: options.pop(name) for name in list(options) if name in _COMMON and name not in own}
         if not signature.varkw and (stranger := next((name for name in options if name not in own), None)):
-            raise Problem(unknown("option", stranger, (*own, *_COMMON)))
+            raise Problem(unknown("option", stranger, dict.fromkeys((*own, *_COMMON))))
         return styled(make(*args, **options), common)
 
     return call

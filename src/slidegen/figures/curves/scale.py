@@ -9,6 +9,7 @@ from slidegen.figures.curves.window import span, window_of
 from slidegen.figures.figure import Range
 from slidegen.figures.labels import label_text
 from slidegen.figures.marks import Axis
+from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, np
 
 MOST_BARS = 120
@@ -22,6 +23,8 @@ def _is_whole(distribution: Distribution) -> bool:
 class Scale:
     def __init__(self, subject: Curves, xlim: Range | None) -> None:
         self.window, shown = xlim or window_of(subject), subject.distributions
+        if xlim and isinstance(shown[0], Named):
+            raise Problem("this axis has names, not numbers, so it takes no xlim")
         first, (low, high) = shown[0], map(float, self.window)
         self.axis = Axis(low, high, whole=all(map(_is_whole, shown)))
         self.slots: Array = None  # the values that stand evenly spaced, whatever lies between them
