@@ -1,51 +1,23 @@
 """Times slidegen beside its peers in one run, and on courses of growing size. Prints Markdown tables.
 
-Usage: python -m bench.run [peers] [browser] [scale] [vary]    (default: all four)
+Usage: python -m bench.run [peers] [browser] [scale] [vary] [written]    (default: all)
 """
 
 import gzip
 import os
 import platform
-import re
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from bench.measuring import HERE, ROUNDS, SLIDEGEN, change, run, save_to_screen, table
+from bench.written import written
 from tools.viewer import viewer
-
-HERE = Path(__file__).parent
-SLIDEGEN = Path(sys.executable).with_name("slidegen")
-ROUNDS = 7
-serial = count(13)  # the lecture starts with shape 12
-
-
-def run(folder: Path, *command: str | Path) -> tuple[float, float]:
-    """Seconds, and the peak memory in MB of the largest process."""
-    started = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=subprocess.PIPE) as process:
-        said = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed:\n{said.decode()}")
-    return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-
-
-def change(path: Path, pattern: str, start: str) -> int:
-    """Put in a number that no earlier edit has used, so that nothing is found in a cache."""
-    number = next(serial)
-    text, changes = re.subn(pattern, f"{start}{number}", path.read_text(encoding="utf-8"), count=1)
-    assert changes
-    path.write_text(text, encoding="utf-8")
-    return number
 
 
 def builds(course: Path, lecture: Path) -> dict[str, Callable[[], tuple[float, float]]]:
@@ -58,35 +30,6 @@ def builds(course: Path, lecture: Path) -> dict[str, Callable[[], tuple[float, f
         "`build` after a prose edit": after(lambda: change(lecture, r"the data\d*", "the data")),
         "`build` with nothing changed": after(lambda: None),
     }
-
-
-def table(headings: list[str], rows: list[list[str]]) -> None:
-    for row in (headings, ["---"] * len(headings), *rows):
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
-
-
-def save_to_screen(course: Path) -> float:
-    """From writing the file until the frame with the new figure has been painted."""
-    command = [SLIDEGEN, "serve", "--no-open", "--port", "0"]
-    with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = next(line for line in server.stdout if line.startswith("serving")).split()[2]
-            with viewer() as page:
-                page.goto(f"{address}lecture/#/13")
-                times = []
-                for _ in range(ROUNDS):
-                    time.sleep(1)
-                    started = time.perf_counter()
-                    shape = change(course / "content/lecture.md", r"shape: \d+", "shape: ")
-                    page.wait_for_function(
-                        f"document.querySelector('.present svg')?.textContent.includes('Gamma({shape}, 4)')"
-                    )
-                    page.evaluate("new Promise(requestAnimationFrame)")
-                    times.append(time.perf_counter() - started)
-        finally:
-            server.kill()
-    return statistics.median(times)
 
 
 def peers(scratch: Path) -> None:
@@ -103,12 +46,18 @@ def peers(scratch: Path) -> None:
         shutil.rmtree(scratch / "quarto/.quarto", ignore_errors=True)
         return run(scratch / "quarto", "quarto", "render", "lecture.qmd", "--no-execute-daemon")
 
+    def new_shape() -> str:
+        shape = change(course / "content/lecture.md", r"shape: \d+", "shape: ")
+        return f"document.querySelector('.present svg')?.textContent.includes('Gamma({shape}, 4)')"
+
     work = {"The Marp route": marp_route} | ({"Quarto": quarto} if shutil.which("quarto") else {})
     work |= builds(course, course / "content/lecture.md")
     # Taking turns spreads the machine's noise over all of them. The first round only warms the disk cache.
     rounds = [{name: step()[0] for name, step in work.items()} for _ in range(ROUNDS + 1)][1:]
     times = {name: statistics.median(seconds[name] for seconds in rounds) for name in work}
-    times["`serve`: from saving a parameter to the new figure on screen"] = save_to_screen(course)
+    times["`serve`: from saving a parameter to the new figure on screen"] = save_to_screen(
+        course, 13, new_shape
+    )
     rows = [
         [name, f"{seconds:.2f}", f"{times['The Marp route'] / seconds:.1f}"]
         for name, seconds in times.items()
@@ -229,7 +178,7 @@ def vary(scratch: Path) -> None:
 
 
 def main() -> None:
-    parts = {"peers": peers, "browser": in_the_browser, "scale": scale, "vary": vary}
+    parts = {"peers": peers, "browser": in_the_browser, "scale": scale, "vary": vary, "written": written}
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
