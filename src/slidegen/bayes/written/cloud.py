@@ -47,10 +47,11 @@ class Cloud:
 
     def resampled(self, count: int) -> "Cloud":
         """Points of equal weight, in no order."""
-        order = np.random.default_rng(1).permutation(count)
-        picks = np.searchsorted(np.cumsum(self.weights), (order + 0.5) / count).clip(
-            max=len(self.weights) - 1
-        )
+        # Every kth point of a Sobol sequence lies in one part of the cube, so the strata get random places.
+        random = np.random.default_rng(1)
+        shares = (random.permutation(count) + random.random(count)) / count
+        order = np.argsort(next(iter(self.values.values()), self.weights))
+        picks = order[np.searchsorted(np.cumsum(self.weights[order]), shares).clip(max=len(order) - 1)]
         values = {name: value[picks] for name, value in self.values.items()}
         spare = np.random.default_rng(2).random((count, SPARE))
         return Cloud(values, np.full(count, 1 / count), blocks_of(count), spare)
