@@ -22,6 +22,11 @@ class Subject(ABC):
     def panels(self, spec: "Spec", style: dict[str, Any]) -> "list[Panel]":
         """Called only if the figure is not in the cache, so this is where to compute."""
 
+    @property
+    def has_range(self) -> bool:
+        """With no data yet its x axis may be arbitrary, and then takes that of the others in its spot."""
+        return True
+
     def anonymous(self, figure: "Figure") -> "Figure":
         raise Problem("this figure cannot be anonymous")
 

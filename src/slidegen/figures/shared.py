@@ -57,7 +57,8 @@ def _remarks(chart: Chart) -> list[str]:
 def _measured(specs: Sequence[Spec], style: dict[str, Any]) -> dict[str, Any]:
     """It takes the marks to find an axis. Since the result is remembered, an edit to prose needs none."""
     charts = [spec.chart(style) for spec in specs]
-    xlim = _for_all_panels(charts, "x")
+    ranged = [chart for spec, chart in zip(specs, charts, strict=True) if spec.subject.has_range]
+    xlim = _for_all_panels(ranged or charts, "x")
     # How high a curve reaches depends on how much of it shows.
     charts = [
         replace(spec, xlim=xlim).chart(style)
