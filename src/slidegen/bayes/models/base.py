@@ -62,6 +62,10 @@ class Model(ABC):
         """The sum of m new observations, for a posterior of the conjugate family."""
 
     @abstractmethod
+    def simulated(self, random: Any, x: Array, m: Array, data: Data) -> Array:
+        """That sum for each x, drawn by numpy's generator."""
+
+    @abstractmethod
     def tails(self, y: float, x: Array, m: float, data: Data) -> tuple[Array, Array]:
         """P(Y <= y) and P(Y > y) for that sum, each with the digits of a far tail."""
 

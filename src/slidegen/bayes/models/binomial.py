@@ -1,6 +1,7 @@
 """y successes in n trials, each with probability π."""
 
 import math
+from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
@@ -32,6 +33,9 @@ class BinomialModel(Model):
 
     def predictive(self, posterior: Beta, m: float, data: Data) -> Distribution:
         return Bernoulli(posterior.mean) if m == 1 else BetaBinomial(m, posterior.alpha, posterior.beta)
+
+    def simulated(self, random: Any, x: Array, m: Array, data: Data) -> Array:
+        return random.binomial(m, x)
 
     def tails(self, y: float, x: Array, m: float, data: Data) -> tuple[Array, Array]:
         return special.betaincc(y + 1, m - y, x), special.betainc(y + 1, m - y, x)

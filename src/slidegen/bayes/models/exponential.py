@@ -1,6 +1,7 @@
 """Waiting times with rate λ."""
 
 import math
+from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
@@ -9,7 +10,7 @@ from slidegen.bayes.families.lomax import Lomax
 from slidegen.bayes.models.base import Model, tex
 from slidegen.support.algebra import Rule, rules
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, special
+from slidegen.support.lazy import Array, np, special
 
 
 class ExponentialModel(Model):
@@ -37,6 +38,9 @@ class ExponentialModel(Model):
 
         shape, rate = posterior.shape, posterior.rate
         return Lomax(shape, rate) if m == 1 else GammaGamma(m, shape, rate)
+
+    def simulated(self, random: Any, x: Array, m: Array, data: Data) -> Array:
+        return random.standard_gamma(m, np.shape(x)) / x
 
     def tails(self, y: float, x: Array, m: float, data: Data) -> tuple[Array, Array]:
         return special.gammainc(m, y * x), special.gammaincc(m, y * x)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution, whole_modes
@@ -79,6 +80,9 @@ class GeometricModel(Model):
 
     def predictive(self, posterior: Beta, m: float, data: Data) -> Distribution:
         return BetaNegBinomial(m, posterior.alpha, posterior.beta)
+
+    def simulated(self, random: Any, x: Array, m: Array, data: Data) -> Array:
+        return random.negative_binomial(m, np.maximum(x, m * 1e-15))  # numpy's counts have 63 bits
 
     def tails(self, y: float, x: Array, m: float, data: Data) -> tuple[Array, Array]:
         return special.betainc(m, y + 1, x), special.betaincc(m, y + 1, x)

@@ -2,6 +2,7 @@
 
 import math
 from types import MappingProxyType
+from typing import Any
 
 from slidegen.bayes import sliders
 from slidegen.bayes.data import Data
@@ -37,6 +38,9 @@ class NormalModel(Model):
     def predictive(self, posterior: Normal, m: float, data: Data) -> Distribution:
         noise = math.sqrt(m) * self.names(data)["sigma"]
         return Normal(m * posterior.mean, math.hypot(m * posterior.sd, noise))
+
+    def simulated(self, random: Any, x: Array, m: Array, data: Data) -> Array:
+        return random.normal(m * x, math.sqrt(m) * self.names(data)["sigma"])
 
     def tails(self, y: float, x: Array, m: float, data: Data) -> tuple[Array, Array]:
         z = (y - m * x) / math.sqrt(m) / self.names(data)["sigma"]

@@ -1,6 +1,7 @@
 """Counts with rate λ."""
 
 import math
+from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
@@ -8,7 +9,7 @@ from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.negative_binomial import NegativeBinomial
 from slidegen.bayes.models.base import Model, tex
 from slidegen.support.algebra import Rule, rules
-from slidegen.support.lazy import Array, special
+from slidegen.support.lazy import Array, np, special
 
 
 class PoissonModel(Model):
@@ -33,6 +34,9 @@ class PoissonModel(Model):
 
     def predictive(self, posterior: Gamma, m: float, data: Data) -> Distribution:
         return NegativeBinomial(posterior.shape, posterior.rate / m)
+
+    def simulated(self, random: Any, x: Array, m: Array, data: Data) -> Array:
+        return random.poisson(np.minimum(m * x, 1e18))  # numpy's counts have 63 bits
 
     def tails(self, y: float, x: Array, m: float, data: Data) -> tuple[Array, Array]:
         return special.gammaincc(y + 1, m * x), special.gammainc(y + 1, m * x)
