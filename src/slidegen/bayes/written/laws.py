@@ -4,6 +4,7 @@ Their log densities are written out, since scipy.stats takes several times as lo
 """
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -36,7 +37,8 @@ class Law:
         """A method of scipy's, such as ppf, mean or rvs."""
         assert self.scipy
         name, *arguments = self.scipy(*given)
-        return getattr(getattr(stats, name), method)(*at, *arguments, **options)
+        with warnings.catch_warnings(action="ignore"):  # for far-out parameters, which have no weight
+            return getattr(getattr(stats, name), method)(*at, *arguments, **options)
 
 
 def _inside(x: Array, low: Array, high: Array, log: Array) -> Array:

@@ -1,11 +1,11 @@
 """The log of prior times likelihood, at many points at once, in coordinates that have no bounds."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from slidegen.bayes.numeric.evaluate import evaluate, names_in
+from slidegen.bayes.numeric.evaluate import evaluate
 from slidegen.bayes.written.laws import LAWS, Bounds, placed, trials_by_logit, unbounded
 from slidegen.bayes.written.lines import Line
 from slidegen.bayes.written.model import Model, split_element
@@ -14,6 +14,14 @@ from slidegen.support.lazy import Array, np
 
 Values = dict[str, Array]  # a row for each point, and a column for each of an unknown's labels
 CELLS = 100_000  # in one array, which then stays in the processor's cache
+
+
+class _OnDemand(dict[str, Array]):
+    def __init__(self, find: Callable[[str], Array]) -> None:
+        self.find = find
+
+    def __missing__(self, name: str) -> Array:
+        return self.setdefault(name, self.find(name))
 
 
 class Rows:
@@ -38,7 +46,7 @@ class Rows:
         return values[name][..., self.groups[name]] if name in self.groups else values[name]
 
     def evaluate(self, nodes: Sequence[Expression], values: Values) -> list[Array]:
-        known = {name: self._value(name, values) for name in names_in(*nodes)}
+        known = _OnDemand(lambda name: self._value(name, values))
         return [evaluate(node, known) for node in nodes]
 
 
