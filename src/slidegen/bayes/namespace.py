@@ -12,6 +12,7 @@ class Namespace:
     _example: str  # how to ask for one of them
     _names: Sequence[str]
     _make: Callable[[str], Any]
+    _scenario: Any = None  # whose part this is
     _made: dict[str, Any] = field(default_factory=dict)  # one name is one variable, so it is made once
 
     def __getattr__(self, name: str) -> Any:

@@ -133,9 +133,8 @@ class Written(Stated):
 
     def _namespace(self, what: str, row: Mapping[str, float], token: object, *, is_prior: bool) -> Namespace:
         example = f"{self.name}.{what}.{(self.model.unknowns or self.model.lines)[0].name}"
-        return Namespace(
-            example, list(self.model.named), partial(self._at_row, row=row, token=token, is_prior=is_prior)
-        )
+        make = partial(self._at_row, row=row, token=token, is_prior=is_prior)
+        return Namespace(example, list(self.model.named), make, self)
 
     @cached_property
     def prior(self) -> Namespace:
@@ -242,4 +241,5 @@ class Written(Stated):
             example,
             [*known, *columns.named],
             lambda name: self.column(name) if name in columns.named else known[name],
+            self,
         )
