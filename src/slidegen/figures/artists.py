@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from matplotlib import rcParams
@@ -11,7 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch, Polygon, Rectangle
+from matplotlib.patches import FancyArrowPatch, PathPatch, Polygon, Rectangle
+from matplotlib.path import Path
 from matplotlib.transforms import Bbox, TransformedBbox
 
 from slidegen.figures.fitting import LEADING, text_width
@@ -21,12 +22,14 @@ from slidegen.figures.marks import (
     Bars,
     Boxes,
     Contours,
+    Discs,
     Intervals,
     Line,
     Mark,
     Numbers,
     Panel,
     Points,
+    Region,
     Remarks,
     Text,
 )
@@ -140,6 +143,19 @@ class PanelArtist:
         if opacity := _opacity(mark, look["fill"]):
             yield self.axes.add_artist(Polygon(outline, facecolor=look["colour"], alpha=opacity, linewidth=0))
 
+    def region(self, mark: Region, look: Look) -> Iterator[Artist]:
+        runs = groupby(zip(mark.x, mark.y, strict=True), lambda point: math.isnan(point[0]))
+        path = Path.make_compound_path(
+            *(Path(list(ring), closed=True) for is_gap, ring in runs if not is_gap)
+        )
+        if opacity := _opacity(mark, look["fill"]):
+            yield self.axes.add_artist(PathPatch(path, facecolor=look["colour"], alpha=opacity, linewidth=0))
+
+    def discs(self, mark: Discs, look: Look) -> Iterator[Artist]:
+        discs = Line2D(mark.x, mark.y, ls="", marker="o", ms=mark.size, mew=2, clip_on=False)
+        discs.set(markeredgecolor=look["colour"], markerfacecolor=(look["colour"], _opacity(mark, 0)))
+        yield self.axes.add_artist(discs)
+
     def bars(self, mark: Bars, look: Look) -> Iterator[Artist]:
         half = mark.width / 2
         boxes = [
@@ -184,7 +200,8 @@ class PanelArtist:
             for x, y, to_x, to_y in zip(mark.x, mark.y, mark.x_end, mark.y_end, strict=True)
         ]
         dashes: Any = (0, look["dashes"]) if mark.role == "guide" else "solid"
-        strokes = LineCollection(ends, colors=look["colour"], linewidths=look["width"], alpha=mark.opacity)
+        width = mark.width or look["width"]
+        strokes = LineCollection(ends, colors=look["colour"], linewidths=width, alpha=mark.opacity)
         strokes.set_linestyle(dashes)
         yield self.axes.add_artist(strokes)
 
@@ -203,7 +220,8 @@ class PanelArtist:
             yield self.axes.add_artist(head)
             return
         for start, end in pairwise(zip(mark.x, mark.y, strict=True)):
-            arrow = FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=22, shrinkA=6, shrinkB=6)
+            arrow = FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=22)
+            arrow.shrinkA, arrow.shrinkB = mark.gaps
             arrow.set(color=look["colour"], linewidth=2, alpha=mark.opacity, zorder=2)
             yield self.axes.add_artist(arrow)
 
@@ -215,7 +233,11 @@ class PanelArtist:
                 size = mark.size * 0.8 / narrowing() or self.font
                 for part, rise in stacked(words, size):
                     up = rise / self.axes.bbox.height * (top - bottom)
-                    yield self.axes.text(x, y + up, part, ha="center", fontsize=size)
+                    written = self.axes.text(x, y + up, part, ha="center", fontsize=size)
+                    if mark.on_white:
+                        darker = [0.72 * part for part in to_rgb(look["colour"])]  # for contrast
+                        written.set(color=darker, bbox={"fc": "white", "lw": 0, "pad": 1.5})
+                    yield written
             elif words:
                 # Of two that are close, the left one is written on its left if there is room.
                 has_neighbour = any(0 < other - x < (high - low) / 4 for other in mark.x)

@@ -1,5 +1,6 @@
 """Text made to fit its room, by its length alone: the font is the browser's, and cannot be measured here."""
 
+import math
 import re
 import textwrap
 from collections.abc import Sequence
@@ -74,3 +75,12 @@ def fitted(
     if len(set(cut)) < len(set(texts)) and size > FOR_NUMBERS:  # what told them apart has been cut out
         return fitted(texts, width, height, size - 1, size - 1)._replace(is_whole=False)
     return Fitted(cut, size, is_whole=False)
+
+
+def columns_for(count: int, size: tuple[int, int]) -> int:
+    """So many that each of `count` panels is as large as can be, and wider than it is high."""
+
+    def room(columns: int) -> float:
+        return min(size[0] / columns / 1.5, size[1] / math.ceil(count / columns) - 30)
+
+    return max(range(1, count + 1), key=room)

@@ -17,7 +17,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from slidegen.figures.artists import PanelArtist, key, narrowing, stacked
-from slidegen.figures.fitting import FOR_NUMBERS, LEADING, SMALLEST, Fitted, fitted, text_width
+from slidegen.figures.fitting import FOR_NUMBERS, LEADING, SMALLEST, Fitted, columns_for, fitted, text_width
 from slidegen.figures.labels import given_labels, tick_labels
 from slidegen.figures.marks import Axis, Chart, Mark, Panel, Remarks
 
@@ -86,7 +86,7 @@ class Layout:
     def __init__(self, chart: Chart) -> None:
         self.chart = chart
         self.width, self.height = chart.size
-        self.columns = min(chart.columns, len(chart.panels))
+        self.columns = min(chart.columns, len(chart.panels)) or columns_for(len(chart.panels), chart.size)
         self.rows = math.ceil(len(chart.panels) / self.columns)
         crowding = min(self.width / self.columns / 420, self.height / self.rows / 200)
         self.scale = min(max(crowding, 0.62 if len(chart.panels) > 12 else 0.8), 1)
@@ -263,6 +263,8 @@ class Layout:
         deeper = max([0, *(names.depth - LEADING * font for names in under.values())])
         is_bare = not any(panel.x.shown or panel.y.shown for panel in panels)  # a diagram
         bottom = (1.4 * font if chart.xlabel else 4) if is_bare else 2.9 * font + deeper
+        if not (chart.columns or chart.xlabel):  # each panel's title names its axis
+            bottom -= 1.3 * font
         step_y = max((top - bottom) / self.rows, heading + 10)
         parting = 0 if self.rows == 1 else 0.55 * font if shares_x else 1.8 * font + deeper
         height = max(step_y - heading - parting, 5)

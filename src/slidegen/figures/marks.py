@@ -33,6 +33,18 @@ class Arrows(Mark):
     """From each point to the next."""
 
     heads_only: bool = False  # at the first point, to say that something goes on that way
+    gaps: tuple[float, float] = (6, 6)  # pixels that are left free at the tail and at the head
+
+
+@dataclass(frozen=True)
+class Discs(Mark):
+    """Circles with a rim, which are round whatever the axes. `opacity` is that of their shading."""
+
+    size: float  # in pixels
+
+
+class Region(Mark):
+    """The inside of closed rings, with a nan after each. A ring that runs the other way is a hole."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +71,7 @@ class Intervals(Mark):
 
     x_end: Numbers
     y_end: Numbers
+    width: float = 0  # in pixels, in place of the role's
 
 
 @dataclass(frozen=True)
@@ -72,6 +85,7 @@ class Text(Mark):
     texts: Sequence[str]
     centred: bool = False  # on its point; otherwise beside it, clear of other texts
     size: float = 0  # of centred text, in pixels of the page's font, in place of the figure's
+    on_white: bool = False  # centred text that breaks the line under it, and has its role's colour
 
 
 @dataclass(frozen=True)
@@ -102,7 +116,7 @@ class Panel(NamedTuple):
 
 class Chart(NamedTuple):
     panels: Sequence[Panel]
-    columns: int
+    columns: int  # 0 for as many as suit the size
     size: tuple[int, int]
     title: str
     xlabel: str
