@@ -4,9 +4,11 @@ from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.scenario import Scenario
 from slidegen.figures.curves.anonymous import anonymous as without_names
 from slidegen.figures.curves.highlights import highlighted
+from slidegen.figures.curves.names import asks_for_unknowns
 from slidegen.figures.figure import Figure
 from slidegen.figures.kinds.overlay import overlay
 from slidegen.figures.kinds.update import updates
@@ -61,8 +63,24 @@ def plot(
     return highlighted(figure, digits, at, shade, interval, mean, mode, hdi)
 
 
+def _outcome_of(scenario: Any) -> Data:
+    names = [line.name for line in scenario.model.outcomes]
+    if not names:
+        raise Problem("this scenario has no data yet, so there is nothing to draw")
+    if names[1:]:
+        raise Problem(f"this model has several outcomes; name one, as in {scenario.name}.data.{names[0]}")
+    data: Data = scenario.column(names[0])
+    return data
+
+
 def plot_anything(digits: int, what: Any = (), **options: Any) -> Figure:
     """Data have options of their own, and a lecture that draws none does not load their code."""
+    if isinstance(what, Namespace) and what is what._scenario.data:
+        what = _outcome_of(what._scenario)
+    if asks_for_unknowns(what):
+        from slidegen.figures.kinds.marginals import marginals
+
+        return with_common_options(marginals)(digits, what, **options)
     if isinstance(what, Data) or (
         type(what) in (list, tuple, range) and what and isinstance(what[0], int | float)
     ):

@@ -1,7 +1,7 @@
 """`summary` and `bayes_table`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from slidegen.bayes.distribution import Distribution
@@ -10,7 +10,14 @@ from slidegen.bayes.notation import noted
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.scenario import Scenario, as_scenario
 from slidegen.figures.curves.highlights import level_of
-from slidegen.figures.curves.names import distinct_names, interval_text, role_name
+from slidegen.figures.curves.names import (
+    asks_for_unknowns,
+    distinct_names,
+    interval_text,
+    is_of_written,
+    role_name,
+)
+from slidegen.figures.fitting import unbroken
 from slidegen.figures.labels import without_tex
 from slidegen.library.results import Table
 from slidegen.support.diagnostics import Problem
@@ -18,6 +25,7 @@ from slidegen.support.printing import as_percent, as_text, from_log, uncertain
 
 _MOST_ROWS = 11  # of a Bayes table; of more values, only the likeliest few have a row each
 _LIKELIEST = 7
+_MOST_UNKNOWNS = 12  # rows of a summary, past which only the first groups have one
 
 
 def _cell(distribution: Distribution, name: str, digits: int) -> str:
@@ -30,6 +38,8 @@ def _cell(distribution: Distribution, name: str, digits: int) -> str:
 
 def _rows(what: Any, labels: Sequence[Any], *, with_priors: bool) -> list[tuple[str, Distribution]]:
     if isinstance(what, Distribution):
+        if is_of_written(what):
+            return [(f"{what.about.symbol}, {role_name(what)}", what)]
         own = str(what) if what.family == "numerical" else what.family
         return [(role_name(what) or own, what)]
     if isinstance(what, dict):
@@ -51,11 +61,50 @@ def _rows(what: Any, labels: Sequence[Any], *, with_priors: bool) -> list[tuple[
     return rows
 
 
+def _of_unknowns(
+    what: Any, names: Any, labels: Any, cells: Callable[[Distribution], list[str]], *, with_priors: bool
+) -> list[list[str]]:
+    from slidegen.figures.curves.unknowns import Choice
+
+    choice = Choice("summary", what, names, labels, most=_MOST_UNKNOWNS // (1 + with_priors))
+    rows = []
+    for item in choice.unknowns:
+        name = without_tex(choice.name_of(item))
+        if with_priors and not choice.is_prior:
+            rows += [[f"{name} prior", *(cells(prior) if (prior := item.prior) else ["–"] * 3)]]
+            name += " posterior"
+        rows.append([name, *(cells(item.shown) if item.is_known else ["–"] * 3)])
+    rows += [[words, "", "", ""] for words in choice.left_out.values()]
+    return [[unbroken(name) if len(name) < 25 else name, *rest] for name, *rest in rows]
+
+
 def summary(
-    digits: int, what: Any, interval: Any = None, *, hdi: Any = None, labels: Any = (), prior: bool = False
+    digits: int,
+    what: Any,
+    interval: Any = None,
+    *,
+    hdi: Any = None,
+    labels: Any = (),
+    prior: bool = False,
+    names: Any = (),
 ) -> Table:
-    level, is_densest = level_of(interval, hdi)
-    level, rows = level or 0.95, _rows(what, labels, with_priors=bool(prior))
+    if isinstance(interval, str | list):
+        raise Problem(f"to choose unknowns, write names={interval!r}")
+    given, is_densest = level_of(interval, hdi)
+    level = given or 0.95
+    heading = f"{as_percent(level)} {'HDI' if is_densest else 'interval'}"
+
+    def cells(item: Distribution, columns: Sequence[str] = ("mean", "sd")) -> list[str]:
+        ends = item.hdi if is_densest else item.interval
+        last = interval_text(item, ends(level), digits) if item.proper else "improper"
+        return [*(_cell(item, name, digits) for name in columns), last]
+
+    if asks_for_unknowns(what):
+        body = _of_unknowns(what, names, labels, cells, with_priors=bool(prior))
+        return Table([["", "mean", "sd", heading], *body])
+    if names:
+        raise Problem("names chooses among the unknowns of a written model, and this is not one")
+    rows = _rows(what, labels, with_priors=bool(prior))
     if named := [item for _, item in rows if isinstance(item, Named)]:
         if len(named) < len(rows) or any(item.names != named[0].names for item in named):
             raise Problem("these are not over the same names, so they cannot share a table")
@@ -75,14 +124,10 @@ def summary(
         [
             label,
             *(as_text(own[name], digits) for name in shared),
-            *(_cell(item, name, digits) for name in ("mean", "mode", "sd")),
-            interval_text(item, item.hdi(level) if is_densest else item.interval(level), digits)
-            if item.proper
-            else "improper",
+            *cells(item, ("mean", "mode", "sd")),
         ]
         for (label, item), own in zip(rows, parameters, strict=True)
     ]
-    heading = f"{as_percent(level)} {'HDI' if is_densest else 'interval'}"
     return Table([["", *shared, "mean", "mode", "sd", heading], *body])
 
 

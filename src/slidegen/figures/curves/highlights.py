@@ -112,11 +112,11 @@ def highlighted(
             role = "" if subject.nameless else curve.distribution.about.role
             letter = "P" if curve.distribution.discrete else "L" if role == "likelihood" else "f"
             curve, lines, sentences = highlights.put_on(curve, letter)
-            whose = ""
+            whose = f"{without_tex(panel.title)}: " if subject.apart else ""
             if len(marked) > 1:  # the legend says whose each number is, and there none lies on a curve
                 remarks = (*(label for _, label in curve.pins), *lines)
                 curve = replace(curve, pins=tuple((x, "") for x, _ in curve.pins), remarks=remarks)
-                whose, lines = f"{without_tex(role if role == curve.role else curve.name)}: ", []
+                whose, lines = f"{whose}{without_tex(role if role == curve.role else curve.name)}: ", []
             curves[index] = curve
             notes += lines
             words += [f"{whose}{sentence}." for sentence in sentences]

@@ -1,15 +1,40 @@
 """What a distribution is called in a figure, and in its description."""
 
+import re
 from collections.abc import Sequence
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed, Named
+from slidegen.bayes.namespace import Namespace
+from slidegen.bayes.scenario import Scenario, Stated
 from slidegen.figures.curves.subject import Curve
 from slidegen.figures.labels import label_text, symbol_text
 from slidegen.support.diagnostics import Problem
 from slidegen.support.printing import as_percent, as_range, as_text
 
 _FEW = 6  # so many values can each have their probability written
+
+
+def is_written(value: object) -> bool:
+    """Asked without loading the code of written models."""
+    return isinstance(value, Stated) and not isinstance(value, Scenario)
+
+
+def is_of_written(value: object) -> bool:
+    return isinstance(value, Distribution) and is_written(value.scenario)
+
+
+def is_groups(value: object) -> bool:
+    """As schools.posterior.theta is, and an author's own dictionary is not."""
+    return isinstance(value, dict) and type(value) is not dict and all(map(is_of_written, value.values()))
+
+
+def asks_for_unknowns(value: object) -> bool:
+    """Whether it is a written model, a list with one, its prior or posterior, or all of a name's groups."""
+    items = (
+        value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
+    )
+    return is_groups(value) or any(is_written(item) or isinstance(item, Namespace) for item in items)
 
 
 def axis_label(distribution: Distribution) -> str:
@@ -27,7 +52,8 @@ def shared_axis_label(shown: Sequence[Distribution]) -> str:
     for labels in ({axis_label(item) for item in named}, {symbol_text(item.about.symbol) for item in named}):
         if len(labels) == 1:
             return labels.pop()
-    return "value"
+    stems = {re.sub(r"\[.*\]", "", axis_label(item)) for item in named}  # θ[A] and θ[B] are both a θ
+    return stems.pop() if len(stems) == 1 else "value"
 
 
 def scenario_name(distribution: Distribution) -> str:
@@ -59,6 +85,14 @@ def full_name(distribution: Distribution) -> str:
 def distinct_names(shown: Sequence[Distribution]) -> list[str]:
     """The first way of naming them that tells them all apart."""
     scenarios, roles = ([name(item) for item in shown] for name in (scenario_name, role_name))
+    symbols = [symbol_text(item.about.symbol) for item in shown]
+    if len(set(symbols)) > 1 and all(is_of_written(item) for item in shown):
+        ways = [
+            symbols,
+            *([f"{a}, {b}" for a, b in zip(symbols, more, strict=True)] for more in (roles, scenarios)),
+        ]
+        if names := next((way for way in ways if len(set(way)) == len(way)), None):
+            return names
     own = [
         full_name(item) if item.about.role == "likelihood" else short_name(item) or str(item)
         for item in shown

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed
+from slidegen.figures.curves.names import is_of_written
 from slidegen.figures.curves.scale import MOST_BARS, Scale
 from slidegen.figures.curves.subject import Curve, Curves, Overlay
 from slidegen.figures.curves.window import is_unbounded, y_top
@@ -66,7 +68,7 @@ class Sampler:
         self.scale = Scale(subject, spec.xlim)
         self.window = self.scale.window
         self.has_densities = not all(item.discrete for item in subject.distributions)
-        self.is_alone = len(subject.overlays) == 1
+        self.is_alone = len(subject.overlays) == 1 and not subject.apart
         self.samples = [
             [self.sample(curve.distribution) for curve in panel.curves] for panel in subject.overlays
         ]
@@ -87,6 +89,8 @@ class Sampler:
         self.top = (highest or 1) * (1.22 if has_labels else 1.14 if has_tags else 1.08)
         if spec.ylim:
             self.top = spec.ylim[1]
+        elif subject.apart and subject.overlays[0].note:
+            self.top *= 1 + 0.35 * len(subject.overlays[0].note.splitlines())
         elif self.is_alone and subject.overlays[0].note:
             self.top = max(self.top, min(self.top_under(subject.overlays[0].note), 1.6 * self.top))
 
@@ -124,13 +128,20 @@ class Sampler:
 
     def sample(self, distribution: Distribution) -> _Sample:
         x = self.scale.points(distribution, 130 if self.is_alone else 70)
-        y = self.heights(distribution, x)
+        (first, last), sliver = distribution.support, (self.window[1] - self.window[0]) / 200
+        # An integrated density is rough at the very end of its support, where few points lie.
+        is_rough = is_of_written(distribution) and not (distribution.discrete or is_unbounded(distribution))
+        y = self.heights(
+            distribution, x.clip(first + sliver, last - sliver) if is_rough and distribution.error else x
+        )
         if len(x) > 5 * MOST_BARS:  # the tallest of each stretch, which is all that could be seen
             starts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], 4 * MOST_BARS)))
             x, y = x[starts], np.maximum.reduceat(y, starts)
         return _Sample(x, y)
 
     def name(self, curve: Curve, panel: Overlay) -> str:
+        if self.subject.apart:
+            return curve.name
         if len(panel.curves) == 1:
             return ""
         if (
@@ -215,6 +226,7 @@ class Sampler:
         gap = np.clip(gap, reach / 250, reach / 2.2) if is_listed else 1 if len(values) < 2 else gap
         for index, (curve, (x, y)) in enumerate(zip(panel.curves, samples, strict=True)):
             role = index if curve.role == "series" or self.subject.nameless else curve.role
+            role = role if curve.series is None else curve.series
             whose: dict[str, Any] = {"role": role, "step": curve.step}
             label, shift = "\n".join([self.name(curve, panel), *curve.remarks]), 0.0
             if index in beside:
@@ -245,3 +257,15 @@ class Sampler:
             y = Axis(0, self.top, shown=any(item.proper for item in self.subject.distributions))
             panels.append(Panel(list(self.marks(panel, samples)), self.scale.axis, y, panel.title, note))
         return panels
+
+
+def panels_apart(subject: Curves, spec: Spec, style: dict[str, Any]) -> list[Panel]:
+    """Densities of different quantities cannot be compared in height, so no heights are shown."""
+    panels = []
+    for index, overlay in enumerate(subject.overlays):
+        own = replace(spec, columns=len(subject.overlays))
+        if frame := spec.frame:  # the curves must reach across the axes that the rounds of a vary share
+            own = replace(own, xlim=spec.xlim or frame.x[index], ylim=frame.y[index])
+        (panel,) = Sampler(replace(subject, overlays=(overlay,)), own, style).panels()
+        panels.append(panel._replace(y=panel.y._replace(shown=False)))
+    return panels

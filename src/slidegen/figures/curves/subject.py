@@ -25,6 +25,7 @@ class Curve:
     shade: tuple[Range, ...] = ()
     remarks: tuple[str, ...] = ()  # under its name in the legend
     tags: tuple[str, ...] = ()  # the heights of its bars, where there are few
+    series: int | None = None  # its look, where that must be the same in panels with other curves
 
 
 @dataclass(frozen=True)
@@ -38,19 +39,20 @@ class Overlay:
 
 @dataclass(frozen=True)
 class Curves(Subject):
-    """Its panels share their axes."""
+    """Its panels share their axes, unless they are `apart`."""
 
     overlays: tuple[Overlay, ...]
     nameless: bool = False  # neither looks nor words may give away a curve's role
+    apart: bool = False  # each panel is of another quantity
 
     @property
     def distributions(self) -> list[Distribution]:
         return [curve.distribution for overlay in self.overlays for curve in overlay.curves]
 
     def panels(self, spec: Spec, style: dict[str, Any]) -> "list[Panel]":
-        from slidegen.figures.curves.sampling import Sampler
+        from slidegen.figures.curves.sampling import Sampler, panels_apart
 
-        return Sampler(self, spec, style).panels()
+        return panels_apart(self, spec, style) if self.apart else Sampler(self, spec, style).panels()
 
     def anonymous(self, figure: Figure) -> Figure:
         from slidegen.figures.curves.anonymous import anonymous

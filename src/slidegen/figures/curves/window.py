@@ -47,10 +47,11 @@ def is_unbounded(distribution: Distribution) -> bool:
 def posterior_of(curves: Sequence[Curve]) -> Distribution | None:
     """The curve that must stay readable, if the panel shows an update."""
     posteriors = [curve.distribution for curve in curves if curve.role == "posterior"]
-    return posteriors[-1] if posteriors else None
+    is_crowd = all(curve.strength < 1 for curve in curves)  # of groups, none of which comes first
+    return posteriors[-1] if posteriors and not is_crowd else None
 
 
-def _around_posterior(posterior: Distribution, curves: Sequence[Curve]) -> Range:
+def _around_posterior(posterior: Distribution, curves: Sequence[Curve], widest_prior: float) -> Range:
     """Take in each other curve unless it would swamp the posterior; the prior has the weakest claim."""
     window = span(posterior)
     own = _width(window)
@@ -59,7 +60,9 @@ def _around_posterior(posterior: Distribution, curves: Sequence[Curve]) -> Range
         both = union([window, other])
         if curve.role != "prior" and is_unbounded(posterior):  # a spike is a spike at any scale
             window, own = both, _width(both)
-        elif _width(both) <= _WIDEST * own and (curve.role != "prior" or _width(other) <= 5 * _width(window)):
+        elif _width(both) <= _WIDEST * own and (
+            curve.role != "prior" or _width(other) <= widest_prior * _width(window)
+        ):
             window = both
         else:
             margin = own / 3
@@ -74,8 +77,8 @@ def _gap(lists: list[Distribution], low: float, high: float) -> float:
     return max(float(np.diff(values).min()), (high - low) / 100) if len(values) > 1 else abs(high) or 1
 
 
-def x_range(panel: Overlay, *, small: bool) -> Range:
-    """A `small` panel gives up more of the tails."""
+def x_range(panel: Overlay, *, small: bool, widest_prior: float = 5) -> Range:
+    """A `small` panel gives up more of the tails. `widest_prior` is in widths of the posterior."""
     curves = [curve for curve in panel.curves if curve.distribution.proper]
     first, last = union([curve.distribution.support for curve in panel.curves])
     if not curves:  # nothing says where to look
@@ -88,7 +91,7 @@ def x_range(panel: Overlay, *, small: bool) -> Range:
     if is_discrete and 0 < len(values) <= _FEW_VALUES:
         low, high = values[0], values[-1]
     elif posterior:
-        low, high = _around_posterior(posterior, curves)
+        low, high = _around_posterior(posterior, curves, widest_prior)
     else:
         low, high = union([span(curve.distribution, 0.01 if small else 0.001) for curve in curves])
     # The far end of shade=(2, 1000) means "and beyond", and must not squash the curve.
@@ -123,6 +126,8 @@ def x_range(panel: Overlay, *, small: bool) -> Range:
 
 
 def window_of(subject: Curves) -> Range:
+    if subject.apart:
+        return x_range(subject.overlays[0], small=False, widest_prior=2)
     return union([x_range(panel, small=len(subject.overlays) > 1) for panel in subject.overlays])
 
 
