@@ -2,7 +2,7 @@
 
 import re
 
-from slidegen.bayes.written.model import split_element
+from slidegen.bayes.written.model import Model, split_element
 
 _SMALL = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
 phi chi psi omega"""
@@ -16,7 +16,9 @@ _LETTER = re.compile(rf"({'|'.join(_GREEK)}|[^\W\d_])(?:_?(\d+)|[_.]([^\W_]+))?"
 
 
 def word_in_tex(text: str) -> str:
-    return r"\text{" + re.sub(r"[^\w .+-]|_", " ", text) + "}"
+    """Signs go by their numbers, so that neither TeX nor Markdown can take one for its own."""
+    words = " ".join(text.replace("_", " ").split())
+    return r"\text{" + re.sub(r"[^\w .+]", lambda sign: rf"{{\char{ord(sign[0])}}}", words) + "}"
 
 
 def in_tex(name: str, index: str = "") -> str:
@@ -41,3 +43,32 @@ def in_text(name: str) -> str:
         text = " ".join(_GREEK.get(word, word) for word in base.split("_"))
     # On an axis, these signs would be taken for TeX.
     return text + ("[" + re.sub(r"[\\_^{}$]", " ", label) + "]" if label else "")
+
+
+ROWS = ""  # in place of a column of groups
+
+
+class Indices:
+    """What each name has one of: a row, a group or neither; and the letters that count those."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.counts = {line.index: model.size_of(line) for line in model.lines if line.index}
+        # With a row for each group, as in the eight schools, one letter counts both.
+        self.rows = next((key for key, count in self.counts.items() if count == model.columns.n > 0), ROWS)
+        free = [letter for letter in "ijklmrst" if letter not in (*model.named, *model.columns.named)]
+        self.letters = {
+            key: (free or "i")[at % (len(free) or 1)] for at, key in enumerate([ROWS, *self.counts])
+        }
+
+    def of(self, name: str) -> str | None:
+        line = self.model.expanded.get(name)
+        if line and line.index:
+            return line.index
+        varies = name in self.model.columns.named or (line and self.model.columns_of(*line.arguments))
+        return self.rows if varies else None
+
+    def range(self, key: str) -> str:
+        letter, count = self.letters[key], self.counts.get(key, self.model.columns.n)
+        last = count or ("n" if key == ROWS else letter.upper())
+        return f"{letter} = " + {1: "1", 2: "1, 2"}.get(count, f"1, …, {last}")
