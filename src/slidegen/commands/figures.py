@@ -1,11 +1,13 @@
-"""`slidegen figures`: each scenario's tuning and update figure, as files of their own."""
+"""`slidegen figures`: each scenario's update, and its tuning grid or its diagram, as files of their own."""
 
 from collections.abc import Sequence
 from contextlib import closing
+from typing import Any
 
 from slidegen.bayes.notation import written_with
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.scenario import Scenario
+from slidegen.figures.curves.names import is_written
 from slidegen.figures.figure import Spec
 from slidegen.figures.kinds.tuning_grid import tuning_grid
 from slidegen.figures.painter import Painter
@@ -25,6 +27,13 @@ from slidegen.support.files import Reader, digest, page_folder
 from slidegen.support.memo import key_of, remembering
 
 
+def _of_written(scenario: Any, digits: int) -> dict[str, Spec]:
+    from slidegen.figures.kinds.diagram import diagram
+    from slidegen.figures.kinds.marginals import marginals
+
+    return {"diagram": diagram(scenario).spec, "update": marginals(digits, scenario).spec}
+
+
 def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
     specs = {}
     with log.catching(Place(lecture, 1)):
@@ -38,6 +47,9 @@ def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
                     specs[f"{page_folder(lecture)}/{name}-tuning"] = tuning_grid(header.digits, scenario).spec
                 if isinstance(scenario, Scenario):
                     specs[f"{page_folder(lecture)}/{name}-update"] = plot(header.digits, scenario).spec
+                if is_written(scenario):
+                    for kind, spec in _of_written(scenario, header.digits).items():
+                        specs[f"{page_folder(lecture)}/{name}-{kind}"] = spec
     return specs
 
 

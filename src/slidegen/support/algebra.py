@@ -86,12 +86,14 @@ def with_brackets(node: Expression, outside: float = 0) -> Expression:
 def in_words(node: Expression, spelt: Callable[[Expression], str | None]) -> str:
     """As plain text, for a label. `spelt` is as in typeset()."""
     if isinstance(node, Constant):
-        return in_full(float(node.value) if isinstance(node.value, str) else node.value).replace("-", "−")
+        return f'"{node.value}"' if isinstance(node.value, str) else in_full(node.value).replace("-", "−")
     if (text := spelt(node)) is not None or isinstance(node, Name):
         return str(text)
     parts = [in_words(operand, spelt) for operand in node.operands]
     if node.function == "(" or node.function[0].isalpha():
         return f"{node.function.strip('(').replace('_', ' ')}({', '.join(parts)})"
+    if node.function == "[":
+        return f"{parts[0]}[{parts[1]}]"
     if node.function == "^":
         return parts[0] + {"2": "²", "3": "³"}.get(parts[1], f" ** {parts[1]}")
     sign = {"-": "−", "*": "×"}.get(node.function, node.function)
