@@ -7,6 +7,7 @@ from typing import Any
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed, Named, normalised
 from slidegen.bayes.notation import noted
+from slidegen.bayes.numeric.lattice import UNSURE
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.scenario import Scenario, as_scenario
 from slidegen.figures.curves.highlights import level_of
@@ -31,7 +32,9 @@ _MOST_UNKNOWNS = 12  # rows of a summary, past which only the first groups have 
 def _cell(distribution: Distribution, name: str, digits: int) -> str:
     try:
         value = distribution.reported(name)
-    except Problem:
+    except Problem as problem:
+        if problem.message == UNSURE.format(name):  # it may well exist
+            return "unknown"
         return "undefined" if distribution.proper else "–"
     return value if isinstance(value, str) else as_text(value, digits)
 
@@ -39,7 +42,7 @@ def _cell(distribution: Distribution, name: str, digits: int) -> str:
 def _rows(what: Any, labels: Sequence[Any], *, with_priors: bool) -> list[tuple[str, Distribution]]:
     if isinstance(what, Distribution):
         if is_of_written(what):
-            return [(f"{what.about.symbol}, {role_name(what)}", what)]
+            return [(unbroken(f"{what.about.symbol} {role_name(what)}"), what)]
         own = str(what) if what.family == "numerical" else what.family
         return [(role_name(what) or own, what)]
     if isinstance(what, dict):

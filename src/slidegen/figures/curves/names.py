@@ -48,7 +48,7 @@ def axis_label(distribution: Distribution) -> str:
 
 def shared_axis_label(shown: Sequence[Distribution]) -> str:
     """Only what is true of them all. One that is from no scenario takes the others' name."""
-    named = [item for item in shown if item.about.symbol != "x"] or shown
+    named = [item for item in shown if item.about.symbol != "x" or is_of_written(item)] or shown
     for labels in ({axis_label(item) for item in named}, {symbol_text(item.about.symbol) for item in named}):
         if len(labels) == 1:
             return labels.pop()

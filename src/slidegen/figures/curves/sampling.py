@@ -10,7 +10,7 @@ from slidegen.bayes.families.finite import Listed
 from slidegen.figures.curves.names import is_of_written
 from slidegen.figures.curves.scale import MOST_BARS, Scale
 from slidegen.figures.curves.subject import Curve, Curves, Overlay
-from slidegen.figures.curves.window import is_unbounded, y_top
+from slidegen.figures.curves.window import is_unbounded, span, y_top
 from slidegen.figures.figure import Range, Spec
 from slidegen.figures.marks import Area, Axis, Bars, Intervals, Line, Mark, Panel, Points, Text
 from slidegen.support.lazy import Array, np
@@ -34,9 +34,9 @@ def _whereabouts(distribution: Distribution, window: Range) -> str:
     """Words for a curve that the window misses. A vague prior is not missed: it is flat there."""
     if distribution.discrete or not distribution.proper:
         return ""
-    first, last = distribution.interval(0.9999)
     if distribution.pdf(sum(window) / 2) > 1e-3 * distribution.pdf(distribution.median):
         return ""
+    first, last = span(distribution) if is_of_written(distribution) else distribution.interval(0.9999)
     return " (far right)" if first > window[1] else " (far left)" if last < window[0] else ""
 
 

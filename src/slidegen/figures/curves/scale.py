@@ -4,6 +4,7 @@ import math
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed, Named
+from slidegen.figures.curves.names import is_of_written
 from slidegen.figures.curves.subject import Curves
 from slidegen.figures.curves.window import span, window_of
 from slidegen.figures.figure import Range
@@ -61,7 +62,10 @@ class Scale:
             first, last = max(first - margin, low), min(last + margin, high)
             if 0 < last - first < (high - low) / 2:
                 parts = [np.linspace(low, high, count // 3), np.linspace(first, last, count)]
-            if not isinstance(mode := distribution.mode, str) and low < mode < high:
+            if is_of_written(distribution):  # the search for its mode would take longer than all the rest
+                left, right = distribution.inverse(np.array([0.2, 0.8]))
+                parts.append(np.linspace(left, right, count // 4).clip(low, high))
+            elif not isinstance(mode := distribution.mode, str) and low < mode < high:
                 parts.append(np.array([mode]))
         nearby = (high - low) * np.geomspace(
             1e-6, 2e-2, 9

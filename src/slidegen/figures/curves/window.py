@@ -7,6 +7,7 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed
 from slidegen.figures.curves.subject import Curve, Curves, Overlay
 from slidegen.figures.figure import Range
+from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import np
 from slidegen.support.memo import remembered
 
@@ -20,7 +21,11 @@ def span(distribution: Distribution, tail: float = 0.001) -> Range:
     median = distribution.point(0.5)
 
     def end(*shares: float) -> float:
-        near, far, farthest = (distribution.point(share) - median for share in shares)
+        near, far = (distribution.point(share) - median for share in shares[:2])
+        try:
+            farthest = distribution.point(shares[2]) - median
+        except Problem:  # an integral over many unknowns does not reach so far
+            farthest = 1.3 * far
         heavy = abs(farthest) > 4 * abs(far) and abs(near) > 1e-6 * abs(farthest)
         return median + (near if heavy else farthest)
 

@@ -68,14 +68,8 @@ def _with_legend(panels: Sequence[Overlay]) -> list[Overlay]:
     """One entry for each role. It says which priors are improper, since their heights mean nothing."""
     priors = [(panel.title, curve) for panel in panels for curve in panel.curves if curve.role == "prior"]
     flat = [title for title, curve in priors if not curve.distribution.proper]
-    which = ", ".join(flat) if len("".join(flat)) < 9 else str(len(flat))
-    prior = (
-        "prior"
-        if not flat
-        else "improper prior"
-        if len(flat) == len(priors)
-        else f"prior (improper for {which})"
-    )
+    which = f"improper for {', '.join(flat)}" if len("".join(flat)) < 9 else f"{len(flat)} of them improper"
+    prior = "prior" if not flat else "improper prior" if len(flat) == len(priors) else f"prior ({which})"
     has_own = {curve.role for panel in panels for curve in panel.curves if curve.strength == 1}
 
     def named(curve: Curve) -> Curve:
@@ -95,10 +89,10 @@ def _described(panel: Overlay, digits: int) -> str:
     return without_tex(f"{panel.title}: {'; '.join(map(said, panel.curves))}.")
 
 
-def _panels(choice: Choice, **wanted: bool) -> list[Overlay]:
+def _panels(choice: Choice, most_apart: int, **wanted: bool) -> list[Overlay]:
     panels = []
     for block in choice.blocks:
-        if len(block) > 1 and len(choice.unknowns) > _FEW and not choice.labels:
+        if len(block) > 1 and len(choice.unknowns) > most_apart and not choice.labels:
             if wanted["posterior"] or choice.is_prior:
                 panels.append(
                     _crowd(choice, block, int(wanted["steps"] and wanted["prior"] and not choice.is_prior))
@@ -131,7 +125,9 @@ def marginals(
     if choice.is_several:
         panels = _compared(choice, steps=steps)
     else:
-        panels = _panels(choice, prior=bool(prior), posterior=bool(posterior), steps=steps)
+        panels = _panels(
+            choice, _NAMED if names else _FEW, prior=bool(prior), posterior=bool(posterior), steps=steps
+        )
     if not panels:
         raise Problem(
             "there is nothing to draw: the posterior is not asked for, and no prior has a distribution"
@@ -158,7 +154,12 @@ def marginals(
         subject = Curves(tuple(panels if choice.is_several else _with_legend(panels)), apart=True)
         clicks = max(curve.step for panel in panels for curve in panel.curves)
         figure = Figure(Spec(subject, "", "", columns=0, clicks=clicks, compares=True), alt)
-    if choice.is_several and len(panels) > 1 and any((at is not None, shade, interval, hdi, mean, mode)):
+    has_marks = any((at is not None, shade, interval, hdi, mean, mode))
+    if has_marks and not any(
+        curve.highlighted for panel in curves_of(figure).overlays for curve in panel.curves
+    ):
+        raise Problem("marks go on the proper densities of single unknowns; choose some with names=[...]")
+    if has_marks and choice.is_several and len(panels) > 1:
         raise Problem('to mark several models, choose one unknown, as in names="b"; or use intervals()')
     figure = highlighted(
         without_names(figure) if anonymous else figure, digits, at, shade, interval, mean, mode, hdi
@@ -171,6 +172,10 @@ def _said_once(figure: Figure) -> Figure:
     subject = curves_of(figure)
     notes = [panel.note.partition("\n") for panel in subject.overlays]
     panels = tuple(replace(panel, note=note[2]) for panel, note in zip(subject.overlays, notes, strict=True))
+    if all(len(panel.title) < 7 and "\n" not in panel.note for panel in panels if panel.note):
+        panels = tuple(
+            Overlay(panel.curves, ": ".join(filter(None, (panel.title, panel.note)))) for panel in panels
+        )
     kind = max(note[0] for note in notes)
     return replace(
         figure,
