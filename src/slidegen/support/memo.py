@@ -43,6 +43,8 @@ def _encode(value: Any, write: Callable[[bytes], None]) -> None:
         parts = value.items() if isinstance(value, dict) else value
     elif isinstance(value, type):
         parts = value.__module__, value.__qualname__
+    elif hasattr(kind, "cache_key"):
+        parts = [value.cache_key]
     elif is_dataclass(value):
         parts = [kind.__module__, *(getattr(value, item.name) for item in fields(value))]
     elif kind.__module__ == "numpy" and not value.dtype.hasobject:

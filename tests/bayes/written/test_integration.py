@@ -117,6 +117,28 @@ def test_a_marginal_is_smooth():
     )
 
 
+def test_a_density_dies_away_or_stays_level_towards_a_bound():
+    model, data, _ = oracles.twelve_unknowns()
+    far = written(model, **data).posterior.v
+    assert far.pdf(far.median / 10) < 1e-6 * far.pdf(far.median)
+    level = written("y ~ Poisson(r); r ~ Flat(0, 50)", y=[0, 0]).posterior.r
+    assert [level.pdf(x) for x in (0, 1e-6, 0.1)] == pytest.approx(
+        stats.expon.pdf([0, 1e-6, 0.1], 0, 0.5), rel=0.02
+    )
+
+
+def test_two_terms_of_groups_under_an_unknown_sd():
+    """Given the sd, the outcomes are jointly Normal."""
+    g, h, y = np.repeat(range(3), 2), np.tile(range(2), 3), np.array([0.1, 1.4, 2, 2.6, -0.8, 0.9])
+    found = written(
+        "y ~ Normal(a[g] + b[h], 1); a[g] ~ Normal(0, s); b[h] ~ Normal(0, 2); s ~ Flat(0, 3)", g=g, h=h, y=y
+    )
+    (s,) = oracles.axes((0, 3), count=600)
+    spreads = [sd**2 * (g == g[:, None]) + 4 * (h == h[:, None]) + np.eye(6) for sd in s]
+    logs = np.array([stats.multivariate_normal.logpdf(y, cov=spread) for spread in spreads])
+    assert_close(found.posterior.s, oracles.margins(logs, s)[0], 0.03)
+
+
 def test_groups_keep_their_dependence():
     """With tau known, everything is jointly Normal."""
     found, variances = written(HIERARCHY + "tau = 6", **SCHOOLS), np.square(SCHOOLS["se"])

@@ -108,19 +108,28 @@ class Tabulated(Distribution):
     def _height_at(self, x: Array) -> Array:
         return np.exp(-(self._curve(x) ** 2) / 2) / math.sqrt(2 * math.pi) * self._curve(x, 1)
 
+    def _towards(self, side: int, x: Array) -> Array:
+        """The density past the last trusted knot: a power of the distance from the support's end."""
+        end, sign = self.support[side], 1 if side else -1
+
+        def fitted(score: float) -> tuple[float, float, float]:
+            at = float(np.interp(sign * score, self.scores, self.knots))
+            height, beyond = float(self._height_at(at)), float(special.ndtr(-sign * self._curve(at)))
+            return at, height, height * abs(end - at) / beyond - 1
+
+        at, height, power = fitted(min(5, float(np.max(sign * self.scores[self.errors < 0.02], initial=2))))
+        if (nearer := fitted(2.6))[
+            2
+        ] < 0.2:  # it is level or rises, and the last knots are too close for a slope
+            at, height, power = *nearer[:2], nearer[2] * (nearer[2] < -0.2)
+        return np.where(sign * (x - at) > 0, height * np.abs((end - x) / (end - at)) ** power, np.nan)
+
     def log_density(self, x: Array) -> Array:
-        # The outermost knots are too close for a slope, and near an end of the support its limit is meant.
-        (first, near_first, near_last, last) = np.interp([-2.6, -2, 2, 2.6], self.scores, self.knots)
-        reach = np.interp([-5, 5], self.scores, self.knots)
-        ends = [inner if math.isfinite(end) else end for end, inner in zip(self.support, reach, strict=True)]
-        inner = np.clip(x, ends[0], ends[1])
-        height = np.where(
-            np.isfinite(self._score(inner)), self._height_at(np.clip(inner, *self.knots[[0, -1]])), 0
-        )
-        for end, outer, near in zip(self.support, (first, last), (near_first, near_last), strict=True):
-            if self._height_at(outer) > 1.3 * self._height_at(near):
-                height = np.where(x == end, np.inf, height)
-        return np.log(np.maximum(height, 0))
+        height = np.where(np.isfinite(self._score(x)), self._height_at(np.clip(x, *self.knots[[0, -1]])), 0)
+        with np.errstate(all="ignore"):
+            for side in (side for side in (0, 1) if math.isfinite(self.support[side])):
+                height = np.where(np.isnan(outer := self._towards(side, x)), height, outer)
+            return np.log(np.maximum(height, 0))
 
     def below(self, x: Array) -> Array:
         return special.ndtr(self._score(x))
@@ -137,17 +146,19 @@ class Tabulated(Distribution):
             x = np.clip(x - step, self.knots[after - 1], self.knots[after])
         return x
 
+    @cached_property
+    def middle_half(self) -> float:
+        return float(np.ptp(self.inverse([0.25, 0.75])))
+
     def point(self, p: float) -> float:
         if p in (0, 1):
             return self.support[int(p)]
         x = float(self.inverse(p))
-        is_near_end = min(abs(x - end) for end in self.support) < self.error * np.ptp(
-            self.inverse([0.25, 0.75])
-        )
+        is_near_end = min(abs(x - end) for end in self.support) < self.error * self.middle_half
         if not (self.scores[0] <= special.ndtri(p) <= self.scores[-1] or is_near_end):
             raise Problem("this quantile is too far out to be found by numerical integration")
         error = self._error_at(x) / max(float(self._curve(x, 1)), 1e-300)
-        return Precise(x, error=min(error, float(np.ptp(self.inverse([0.25, 0.75]))) + abs(x) / 10))
+        return Precise(x, error=min(error, self.middle_half + abs(x) / 10))
 
     def densest(self, level: float) -> tuple[float, float]:
         # Its ends depend on densities, which are rougher than quantiles.

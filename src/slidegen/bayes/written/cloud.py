@@ -36,6 +36,8 @@ class Cloud:
         return column if index < self.spare.shape[1] else np.random.default_rng(index).permutation(column)
 
     def only(self, which: Array) -> "Cloud":
+        if which.dtype == bool and which.all():
+            return self
         weights = self.weights[which]
         values = {name: value[which] for name, value in self.values.items()}
         return Cloud(values, weights / weights.sum(), self.blocks[which], self.spare[which])

@@ -48,11 +48,11 @@ class Conditionals:
             )
         return x, np.where(np.isnan(logs), -np.inf, logs)
 
-    def _climb(self, centre: Array, scale: Array, values: Values) -> tuple[Array, Array]:
+    def _climb(self, centre: Array, scale: Array, values: Values, rounds: int) -> tuple[Array, Array]:
         """Newton's method, until the centre is near the mode and a step of `scale` drops by about a half."""
         best, height = centre.copy(), np.full(centre.shape, -np.inf)
-        limit, active = np.full(centre.shape, 4.0), np.arange(len(centre))
-        for _ in range(80):
+        limit, active = np.full(centre.shape, 8.0), np.arange(len(centre))
+        for turn in range(rounds):
             at, step = centre[active], scale[active]
             left, middle, right = self._at(np.stack([at - step, at, at + step]), _some(values, active))[1]
             overshot = middle < height[active] - 0.3
@@ -66,7 +66,9 @@ class Conditionals:
                 np.where(overshot, height[active], middle),
             )
             centre[active] = np.where(overshot, (at + best[active]) / 2, at + move * step)
-            scale[active] = np.where(overshot, step, step * bend.clip(1 / 16, 100) ** -0.4)
+            scale[active] = np.where(
+                overshot, step, step * bend.clip(1 / 16, 1e4) ** (-0.5 if turn < 3 else -0.3)
+            )
             limit[active] = np.where(overshot, 2, 3 * limit[active])
             active = active[
                 (overshot | (np.abs(move) > 0.3) | (np.abs(np.log(np.abs(bend))) > 1)).any(axis=1)
@@ -75,7 +77,7 @@ class Conditionals:
                 break
         return centre, scale
 
-    def _peaks(self, values: Values, count: int) -> tuple[Array, Array]:
+    def _peaks(self, values: Values, count: int, rounds: int) -> tuple[Array, Array]:
         centre, scale = np.zeros((count, self.count)), np.ones((count, self.count))
         if self.law.scipy:
             given = self.rows.evaluate(self.line.arguments, values)
@@ -90,13 +92,14 @@ class Conditionals:
                 centre + np.where(is_known, (low + high) / 2, 0),
                 scale * np.where(is_known, high - low, 1),
             )
-        return self._climb(centre, scale, values)
+        return self._climb(centre, scale, values, rounds)
 
     def _nodes(
-        self, peaks: tuple[Array, Array], values: Values, rule: int, shift: Array = 0
+        self, peaks: tuple[Array, Array], values: Values, rule: int, shift: Array = 0, parts: int = 1
     ) -> tuple[Array, Array]:
         """The unknown's values, and the log of each one's area."""
         (centre, scale), (step, reach) = peaks, _RULES[rule]
+        step, reach = step / parts, reach * parts
         u = step * (np.arange(-reach, reach + 1)[:, None, None] + shift)
         x, logs = self._at(centre + scale * (2 * np.sinh(u / 2)), values)
         return x, logs + np.log(step * np.cosh(u / 2)) + np.log(scale)
@@ -114,7 +117,7 @@ class Conditionals:
         self, values: Values, count: int, *, roughly: bool = False
     ) -> tuple[Array, Array, tuple[Array, Array]]:
         """For each point: the log of the product of the integrals, the rule that it took, and the peaks."""
-        peaks = self._peaks(values, count)
+        peaks = self._peaks(values, count, 12 if roughly else 80)
         totals, rules = np.full(count, np.nan), np.zeros(count, dtype=int)
         left = np.flatnonzero(np.isfinite(peaks[0] + peaks[1]).all(axis=1))
         # With heavy tails a second mode may lie far from the first, where only a long rule looks.
@@ -132,18 +135,27 @@ class Conditionals:
                 break
         return totals, rules, peaks
 
-    def nodes(self, values: Values, weights: Array, shifts: Array) -> tuple[Array, Array]:
+    def nodes(
+        self, values: Values, weights: Array, shifts: Array, *, finely: bool = False
+    ) -> tuple[Array, Array]:
         """Of one group: values and their shares, with a row for each point.
 
         Each row's nodes are shifted, so that those of all the rows together lie evenly.
+        `finely` puts them closer, which helps a quantile more than further rows would.
         """
         size, count = max(CELLS // (4 * self.cost), 1), len(weights)
         batches = [np.s_[start : start + size] for start in range(0, count, size)]
         found = [self.integrate(_some(values, batch), len(weights[batch])) for batch in batches]
         rules = np.concatenate([rules for _, rules, _ in found])
-        rule = max(next(rule for rule in range(len(_RULES)) if weights[rules > rule].sum() < 1e-4), 1)
+        rule = next(rule for rule in range(len(_RULES)) if weights[rules > rule].sum() < 1e-4)
         parts = [
-            self._nodes(peaks, _some(values, batch), rule, shifts[batch, None] - 0.5)
+            self._nodes(
+                peaks,
+                _some(values, batch),
+                rule,
+                shifts[batch, None] - 0.5,
+                max(3 - rule, 1) if finely else 1,
+            )
             for batch, (_, _, peaks) in zip(batches, found, strict=True)
         ]
         x, logs = (np.concatenate(part, axis=1)[:, :, 0].T for part in zip(*parts, strict=True))

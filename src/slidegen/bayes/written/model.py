@@ -17,6 +17,7 @@ from slidegen.bayes.written.laws import LAWS
 from slidegen.bayes.written.lines import Line
 from slidegen.support.diagnostics import Problem, did_you_mean
 from slidegen.support.expression import Call, Constant, Expression, Name, call
+from slidegen.support.memo import key_of
 
 CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf, "Inf": math.inf}
 _MOST_PARTS = 600  # of one expression, with the definitions put in
@@ -60,6 +61,11 @@ class Model:
     constants: dict[str, float]
 
     @cached_property
+    def cache_key(self) -> str:
+        """It stands in every number's key, so its parts are gone through once."""
+        return key_of(self.lines, self.columns, self.constants)
+
+    @cached_property
     def named(self) -> dict[str, Line]:
         return {line.name: line for line in self.lines}
 
@@ -80,7 +86,11 @@ class Model:
                 )
                 if any(next(islice(parts(item), _MOST_PARTS, None), None) for item in arguments):
                     raise Problem(f"with its definitions put in, this has more than {_MOST_PARTS} parts")
-                done[line.name] = replace(line, arguments=arguments)
+                is_bounded = not any(
+                    Constant(math.inf) in parts(item) or Constant(-math.inf) == item for item in arguments
+                )
+                law = "Uniform" if line.law == "Flat" and is_bounded else line.law  # which is proper
+                done[line.name] = replace(line, law=law, arguments=arguments)
         return done
 
     def _check_left(self, line: Line) -> None:

@@ -28,13 +28,15 @@ def grouped_unknown(model: Model) -> Line | None:
             raise Problem(f"{reason}; for a few values use a discrete prior, or {ELSEWHERE}", key=line.name)
     total = sum(map(model.size_of, model.informed))
     indexed = [line for line in model.informed if line.index]
-    if total > MOST_ON_A_GRID and len(indexed) == 1 and _stands_alone(model, grouped := indexed[0]):
+    if len(indexed) == 1 and _stands_alone(model, grouped := indexed[0]):
         groups = model.size_of(grouped)
         if groups > MOST_GROUPS:
             raise Problem(
                 f"there are {groups} groups, and the limit is {MOST_GROUPS}; {ELSEWHERE}", key=grouped.name
             )
         has_own_prior = bool(names_in(*grouped.arguments))
+        if total <= MOST_ON_A_GRID and not has_own_prior:
+            return None
         if total - groups <= MOST_ON_A_GRID or (total <= MOST_UNKNOWNS and has_own_prior):
             return grouped
     if total > MOST_UNKNOWNS:

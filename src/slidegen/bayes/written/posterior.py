@@ -129,6 +129,7 @@ class Posterior:
         shared = [line for line in model.informed if line is not grouped]
         self.target = target = Hierarchy(model, shared, grouped) if grouped else Target(model, shared)
         self.method = _method_for(target)
+        self.method.bias += 2e-4 * bool(grouped)  # from each group's own integral
         self.tolerance = 0.005 if target.size <= MOST_ON_A_GRID else 0.03  # of a mean or an sd, in sds
         self._clouds: dict[int, tuple[Cloud, Precise]] = {}
         self.powers = self._trusted_powers()
@@ -165,44 +166,47 @@ class Posterior:
     def log_evidence(self) -> float:
         return self._shared(self.powers[0])[1]
 
-    def _nodes(self, cloud: Cloud, name: str, index: int) -> tuple[Array, Array]:
+    def _nodes(self, cloud: Cloud, name: str, index: int, *, finely: bool = False) -> tuple[Array, Array]:
         assert isinstance(self.target, Hierarchy)
         values = {line.name: cloud.values[line.name][:, None] for line in self.target.unknowns}
         group = Conditionals(self.model, self.target.grouped, split_element(name)[1])
-        return group.nodes(values, cloud.weights, cloud.uniform(index))
+        return group.nodes(values, cloud.weights, cloud.uniform(index), finely=finely)
 
-    def cloud(self, level: int, names: Collection[str]) -> Cloud:
+    def cloud(self, level: int, names: Collection[str], spare: int) -> Cloud:
         """With the groups' unknowns among these names. Each level has more points than the one before."""
         power, grouped = self.powers[level], self._grouped(names)
         if not grouped:
             return self._shared(power)[0]
         # Each point of the shared unknowns stands for many, which differ in those of the groups.
         few = self._shared(power - (5 if self.target.size <= 2 else 4))[0]
-        nodes = (self._nodes(few, name, index) for index, name in enumerate(grouped))
+        nodes = (
+            self._nodes(few, name, index, finely=len(grouped) <= 3) for index, name in enumerate(grouped)
+        )
         if len(grouped) == 1:
             x, shares = next(nodes)
             drawn = {grouped[0]: x}
         else:
             shares = np.full((len(few.weights), _DRAWS_A_POINT), 1 / _DRAWS_A_POINT)
-            drawn = {
-                name: _picked(*own, _fanned(few, len(grouped) + index, _DRAWS_A_POINT))
-                for index, (name, own) in enumerate(zip(grouped, nodes, strict=True))
-            }
-        each = shares.shape[1]
-        values = {name: np.repeat(value, each) for name, value in few.values.items()}
-        spare = np.column_stack(
-            [
-                _fanned(few, len(grouped) * (1 + (len(grouped) > 1)) + index, each).ravel()
-                for index in range(2)
-            ]
-        )
-        weights = (few.weights[:, None] * shares).ravel()
+            drawn = {}
+            for index, (name, (x, own)) in enumerate(zip(grouped, nodes, strict=True)):
+                # A few groups are drawn more often from their tails, and weighed back.
+                favoured = own ** (0.6 if len(grouped) <= 3 else 1)
+                favoured /= favoured.sum(axis=1, keepdims=True)
+                at = _fanned(few, len(grouped) + index, _DRAWS_A_POINT)
+                drawn[name] = _picked(x, favoured, at)
+                shares *= np.nan_to_num(_picked(own / favoured, favoured, at))
+        weights = few.weights[:, None] * shares
+        kept = np.nonzero(weights > 1e-14)
+        values = {name: value[kept[0]] for name, value in few.values.items() if name in names}
+        first = len(grouped) * (1 + (len(grouped) > 1))
+        fans = [_fanned(few, first + index, shares.shape[1])[kept] for index in range(min(spare, 2))]
+        values |= {name: x[kept] for name, x in drawn.items()}
         return Cloud(
-            values | {name: x.ravel() for name, x in drawn.items()},
-            weights,
-            np.repeat(few.blocks, each),
-            spare,
-        ).only(weights > 1e-25)
+            values,
+            weights[kept] / weights[kept].sum(),
+            few.blocks[kept[0]],
+            np.array(fans).reshape(-1, len(kept[0])).T,
+        )
 
     def _grouped(self, names: Collection[str]) -> list[str]:
         own = self.target.grouped.name if isinstance(self.target, Hierarchy) else None

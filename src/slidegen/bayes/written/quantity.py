@@ -110,7 +110,9 @@ class Joint:
         if integrated:
             posterior = posterior_of(self.model)
             for level in range(len(posterior.powers)):
-                cloud = self._extended(posterior.cloud(level, integrated), forward, widened=widened)
+                cloud = self._extended(
+                    posterior.cloud(level, integrated, len(forward)), forward, widened=widened
+                )
                 yield cloud, posterior.tolerance, posterior.method.bias
             return
         for power in _POWERS[: 3 if len(forward) < 20 else 1]:

@@ -79,15 +79,11 @@ class Written(Stated):
             Typed(float(item.value)) if isinstance(item, Constant) else _number(item)
             for item in own.arguments
         ]
-        if own.law == "Flat":
-            low, high = given
-            named = (
-                DISTRIBUTIONS["Uniform"](low, high)
-                if math.isfinite(high - low)
-                else Improper(Formula("1"), (low, high))
-            )
-        else:
-            named = DISTRIBUTIONS[own.law](*given)
+        named = (
+            Improper(Formula("1"), (given[0], given[1]))
+            if own.law == "Flat"
+            else DISTRIBUTIONS[own.law](*given)
+        )
         named = named.describing(about)
         vars(named).update(scenario=self, variable=found if named.proper else named)
         return named

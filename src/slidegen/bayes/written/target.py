@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from slidegen.bayes.numeric.evaluate import evaluate
+from slidegen.bayes.numeric.evaluate import evaluate, names_in
 from slidegen.bayes.written.laws import LAWS, Bounds, placed, trials_by_logit, unbounded
 from slidegen.bayes.written.lines import Line
 from slidegen.bayes.written.model import Model, split_element
 from slidegen.support.expression import Call, Expression, Name
-from slidegen.support.lazy import Array, np
+from slidegen.support.lazy import Array, np, special
 
 Values = dict[str, Array]  # a row for each point, and a column for each of an unknown's labels
 CELLS = 100_000  # in one array, which then stays in the processor's cache
@@ -106,6 +106,9 @@ class Target:
         starts = np.cumsum([0, *map(model.size_of, unknowns)])
         self.slots = {line.name: slice(*starts[at : at + 2]) for at, line in enumerate(unknowns)}
         self.size = int(starts[-1])
+        self.standardised = {
+            line.name for line in unknowns if line.law == "Normal" and names_in(line.arguments[1])
+        }
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
@@ -126,12 +129,18 @@ class Target:
                 return (low, np.minimum(high, min(y))) if is_low else (np.maximum(low, max(y)), high)
         return None
 
+    def _placed(self, line: Line, t: Array, given: list[Array]) -> tuple[Array, Array]:
+        """Under an unknown sd a Normal's coordinate is its z-score, or a funnel's neck would be a peak."""
+        if line.name in self.standardised:
+            return given[0] + given[1] * t, LAWS["Normal"].log_density(t, 0, 1) + 0 * np.log(given[1])
+        return placed(LAWS[line.law], t, given, self._bounds(line, given))
+
     def prior(self, t: Array) -> tuple[Values, Array]:
         values: Values = {}
         total = np.zeros(len(t))
         for line in self.unknowns:
             own, given = t[:, self.slots[line.name]], self.rows[line.name].evaluate(line.arguments, values)
-            values[line.name], log = placed(LAWS[line.law], own, given, self._bounds(line, given))
+            values[line.name], log = self._placed(line, own, given)
             total += np.broadcast_to(log, own.shape).sum(axis=1)
         return values, total
 
@@ -159,14 +168,16 @@ class Target:
             own = self._bounds(line, given)
             low, high = own or law.bounds(*given)
             is_line = np.isinf(low).all() and np.isinf(high).all()
-            if law.scipy and not own:
+            if line.name in self.standardised:
+                found = special.ndtri(shares[:, slot])
+            elif law.scipy and not own:
                 found = unbounded(law.ask("ppf", (shares[:, slot],), given), low, high)
             else:
                 found = np.tan(math.pi * (shares[:, slot] - 0.5))
                 if is_line:
                     found[1::2] = np.quantile(y, shares[1::2, slot])
             t[:, slot] = np.nan_to_num(found if is_line else np.clip(found, -15, 15))
-            values[line.name] = placed(law, t[:, slot], given, own)[0]
+            values[line.name] = self._placed(line, t[:, slot], given)[0]
         return t
 
 
