@@ -55,7 +55,8 @@ def cold(course: Path) -> tuple[float, float]:
 def new_prior(course: Path, name: str) -> str:
     """The whole lecture arrives at once, so its equations show when the figure on screen is new too."""
     sd = change(course / "content/lecture.md", rf"{name} ~ (Flat\(|Normal\(0, \d+)", f"{name} ~ Normal(0, ")
-    return f"document.querySelector('.slides math').textContent.includes('Normal(0,{sd})')"
+    shown = "document.querySelector('.slides math').textContent.replace(/\\s/g, '')"
+    return f"{shown}.includes('Normal(0,{sd})')"
 
 
 def beside_pymc(scratch: Path) -> None:
