@@ -1,0 +1,1 @@
+"""Monte Carlo and Markov chains, there to be shown beside the exact answer."""
