@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -65,6 +65,14 @@ class Cache:
         # A cache that cannot be written costs time and nothing else.
         with suppress(OSError):
             write_whole(self.folder / kind / key, digest(key, data).encode() + data, self.folder / "partial")
+
+    def for_chains(self) -> AbstractContextManager[None]:
+        from slidegen.support.memo import storing
+
+        return storing(
+            lambda key: self.get("chains", digest(program_key(), key)),
+            lambda key, data: self.put("chains", digest(program_key(), key), data),
+        )
 
     def load(self, kind: str, key: str) -> dict[str, Any]:
         """What this same version of slidegen saved, or nothing."""

@@ -113,7 +113,8 @@ class Compiler:
     def _start(self, lecture: str) -> Attempt:
         attempt = Attempt(lecture, Reader(self.tree))
         try:
-            self._compile(attempt)
+            with self.cache.for_chains():
+                self._compile(attempt)
         except Exception as error:  # the other lectures, and the preview, must outlive even a bug
             problem = error if isinstance(error, Problem) else Problem(f"{BUG}: {error!r}")
             attempt.log.add(problem.at(Place(lecture, 1)))

@@ -23,6 +23,9 @@ class _Memory(NamedTuple):
 
 
 _memory: ContextVar[_Memory | None] = ContextVar("memory", default=None)
+_store: ContextVar[tuple[Callable[[str], bytes | None], Callable[[str, bytes], None]]] = ContextVar(
+    "store", default=(lambda key: None, lambda key, data: None)
+)
 
 
 def _encode(value: Any, write: Callable[[bytes], None]) -> None:
@@ -82,6 +85,23 @@ def forgetting() -> Iterator[None]:
         yield
     finally:
         _memory.reset(token)
+
+
+@contextmanager
+def storing(get: Callable[[str], bytes | None], put: Callable[[str, bytes], None]) -> Iterator[None]:
+    """Where results are kept that are too large to be remembered, and that any lecture may share."""
+    token = _store.set((get, put))
+    try:
+        yield
+    finally:
+        _store.reset(token)
+
+
+def stored(key: str, compute: Callable[[], bytes]) -> bytes:
+    get, put = _store.get()
+    if (found := get(key)) is None:
+        put(key, found := compute())
+    return found
 
 
 def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
