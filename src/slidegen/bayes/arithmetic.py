@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from slidegen.bayes.distribution import About, Distribution, number
 from slidegen.bayes.families.finite import Named
@@ -154,6 +154,9 @@ def _check(sources: list[Distribution]) -> None:
 
 
 def combined(function: str, *operands: Any) -> Distribution:
+    for operand in operands:
+        if hasattr(type(operand), "combine"):  # draws, which are combined one by one
+            return cast(Distribution, operand.combine(function, operands))
     sources: list[Distribution] = []
 
     def name_of(source: Distribution) -> Name:

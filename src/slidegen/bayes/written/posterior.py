@@ -212,6 +212,18 @@ class Posterior:
         own = self.target.grouped.name if isinstance(self.target, Hierarchy) else None
         return [name for name in names if split_element(name)[0] == own]
 
+    def at_random(self, shares: Array, names: Collection[str]) -> Cloud:
+        """A point for each row of `shares`: one column for the shared unknowns, and two for each group."""
+        count = len(shares)
+        whole = self._shared(self.powers[0 if count <= 10_000 else -1])[0]  # so that few are drawn twice
+        picks = np.searchsorted(np.cumsum(whole.weights), shares[:, 0]).clip(max=len(whole.weights) - 1)
+        values = {name: value[picks] for name, value in whole.values.items()}
+        cloud = Cloud(values, np.full(count, 1 / count), blocks_of(count), shares)
+        for index, name in enumerate(self._grouped(names)):
+            nodes = self._nodes(cloud, name, 2 * index + 1)
+            cloud.values[name] = _picked(*nodes, shares[:, [2 * index + 2]])[:, 0]
+        return cloud
+
     def draws(self, count: int, names: Collection[str]) -> Cloud:
         """Of equal weight, for figures."""
         cloud = self._shared(self.powers[0])[0].resampled(count)

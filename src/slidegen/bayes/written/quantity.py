@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.tabulated import Tabulated
@@ -23,6 +23,9 @@ from slidegen.bayes.written.refusals import Inexact
 from slidegen.support.diagnostics import Problem
 from slidegen.support.expression import Expression, Name
 from slidegen.support.lazy import Array, np, special
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 _POWERS = (16, 18, 19)  # of 2: the sizes of cloud to try in turn, where no data are in play
 _WIDER = 1.5  # than their own distributions that the first few variables are drawn, so that tails are known
@@ -131,6 +134,17 @@ class Joint:
             if integrated:
                 cloud = replace(posterior_of(self.model).draws(count, integrated), spare=shares)
             values = self._extended(cloud, forward, widened=False).values
+            return [np.broadcast_to(evaluate(formula, values), count) for formula in formulas]
+
+    def at_random(self, formulas: Sequence[Expression], count: int, rng: "Generator") -> list[Array]:
+        """Independent draws, which unlike those above have the Monte Carlo error that theory says."""
+        integrated, forward = self.needs(formulas)
+        shares = rng.random((count, 1 + 2 * len(integrated) + len(forward))).clip(1e-16)
+        cloud = Cloud({}, np.full(count, 1 / count), blocks_of(count), shares)
+        with np.errstate(all="ignore"):
+            if integrated:
+                cloud = posterior_of(self.model).at_random(shares, integrated)
+            values = self._extended(replace(cloud, spare=shares[:, ::-1]), forward, widened=False).values
             return [np.broadcast_to(evaluate(formula, values), count) for formula in formulas]
 
     def _marginal(self, formula: Expression, cloud: Cloud) -> Distribution:
