@@ -17,7 +17,8 @@ _PUBLIC: dict[type, str] = {
     Stated: "prior posterior predictive log_evidence data name at but",  # a written model
     Data: "n sum y mean values sigma exposure",
     Distribution: "mean median mode sd var pdf pmf cdf quantile prob interval hdi area support family "
-    "alpha beta shape rate scale size p n low high df location meanlog sdlog values weights",
+    "alpha beta shape rate scale size p n low high df location meanlog sdlog values weights "
+    "acceptance ess rhat mcse",
     Interval: "low high",
 }
 

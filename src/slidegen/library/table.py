@@ -54,6 +54,7 @@ TABLE: dict[str, Entry] = {
     "equations": on_use("library.equations", "equations"),
     "sensitivity": on_use("library.variations", "sensitivity", draws=True),
     "explore": Entry(explore.explore, draws=True),
+    **{name: on_use("library.sampling", name) for name in ("draws", "metropolis", "gibbs", "hmc")},
     "grid": on_use("library.variations", "grid"),
     "bayes_factor": on_use("bayes.comparison", "bayes_factor"),
     "summary": on_use("library.tables", "summary"),
