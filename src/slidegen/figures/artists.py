@@ -31,6 +31,7 @@ from slidegen.figures.marks import (
     Points,
     Region,
     Remarks,
+    Strand,
     Text,
 )
 
@@ -77,6 +78,8 @@ def look_of(mark: Mark, style: dict[str, Any]) -> Look:
         look = plain | {"colour": style["axis"], "width": 1.5, "dashes": []}
     else:
         look = style["roles"][mark.role]
+    if isinstance(mark, Strand):
+        return look | {"dashes": []} if isinstance(mark.role, int) else look
     if isinstance(mark, Line) and mark.opacity is not None:  # a pale line is thin too
         return look | {"width": 2.5, "opacity": mark.opacity}
     return look | {"dashes": []} if isinstance(mark, Bars | Points | Area) else look
@@ -136,6 +139,10 @@ class PanelArtist:
             line = self.axes.add_artist(stroke(mark.x, mark.y, layer, self.thinning))
             line.set_clip_box(self.clip_box)
             yield line
+
+    def strand(self, mark: Strand, look: Look) -> Iterator[Artist]:
+        own = {"width": mark.width, "halo": mark.halo, "opacity": mark.opacity}
+        return self.line(Line(mark.x, mark.y), look | own)
 
     def area(self, mark: Area, look: Look) -> Iterator[Artist]:
         base = list(zip(mark.x, mark.base, strict=False)) or [(mark.x[0], 0), (mark.x[-1], 0)]

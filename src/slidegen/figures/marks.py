@@ -23,6 +23,14 @@ class Line(Mark):
 
 
 @dataclass(frozen=True)
+class Strand(Mark):
+    """A line that lies over the marks before it. In a series it is solid, since a jagged one loses dashes."""
+
+    width: float  # in pixels
+    halo: float = 0  # what a white edge adds to that
+
+
+@dataclass(frozen=True)
 class Points(Mark):
     size: float = 0  # in pixels, in place of one that suits their number
     hollow: bool = False

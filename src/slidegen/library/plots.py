@@ -1,4 +1,4 @@
-"""`plot`, which chooses a figure by what it is given."""
+"""`plot` and `contours`, which choose a figure by what they are given."""
 
 from typing import Any
 
@@ -73,8 +73,31 @@ def _outcome_of(scenario: Any) -> Data:
     return data
 
 
+def _has_draws(what: Any) -> bool:
+    """Asked without loading the code of simulation."""
+    items = what.values() if isinstance(what, dict) else what if isinstance(what, list | tuple) else [what]
+    return any(
+        item.family == "draws" if isinstance(item, Distribution) else hasattr(item, "_unknowns")
+        for item in items
+    )
+
+
+def contours_of_anything(digits: int, *given: Any, **options: Any) -> Figure:
+    if _has_draws(given):
+        from slidegen.figures.kinds.scatter import scatter
+
+        return with_common_options(scatter)(digits, *given, **options)
+    from slidegen.figures.kinds.contours import contours
+
+    return with_common_options(contours)(digits, *given, **options)
+
+
 def plot_anything(digits: int, what: Any = (), **options: Any) -> Figure:
-    """Data have options of their own, and a lecture that draws none does not load their code."""
+    """Data and draws have options of their own, and a lecture that draws none does not load their code."""
+    if _has_draws(what):
+        from slidegen.figures.kinds.histograms import histograms
+
+        return with_common_options(histograms)(digits, what, **options)
     if isinstance(what, Namespace) and what is what._scenario.data:
         what = _outcome_of(what._scenario)
     if asks_for_unknowns(what):

@@ -49,7 +49,11 @@ TABLE: dict[str, Entry] = {
     "plot_fit": on_use("figures.kinds.fit", "plot_fit", draws=True),
     "shrinkage": on_use("figures.kinds.shrinkage", "shrinkage", draws=True),
     "ppc": on_use("figures.kinds.ppc", "ppc", draws=True),
-    "contours": on_use("figures.kinds.contours", "contours", draws=True),
+    "contours": Entry(plots.contours_of_anything, draws=True),
+    **{
+        name: on_use(f"figures.kinds.{name}", name, draws=True)
+        for name in ("trace", "autocorrelation", "running_mean")
+    },
     "diagram": on_use("figures.kinds.diagram", "diagram", draws=True),
     "equations": on_use("library.equations", "equations"),
     "sensitivity": on_use("library.variations", "sensitivity", draws=True),

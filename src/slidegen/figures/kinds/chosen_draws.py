@@ -1,0 +1,189 @@
+"""Which draws a figure shows, a panel each, and what each is called. Choosing them loads no numpy."""
+
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from slidegen.bayes.simulation.draws import Draws, unknowns_of
+from slidegen.bayes.simulation.runs import Markov, Run
+from slidegen.figures.curves.names import axis_label, scenario_name
+from slidegen.figures.figure import at_most
+from slidegen.figures.labels import label_text, without_tex
+from slidegen.support.diagnostics import Problem, counted, unknown
+from slidegen.support.printing import as_percent, in_full, with_digits
+
+MOST_PANELS = 12
+
+
+class Shown(NamedTuple):
+    draws: Draws
+    title: str
+
+
+def listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def named(source: Any, name: Any) -> list[Draws]:
+    """What a name stands for: one unknown, each of its groups, or a quantity that is defined from them."""
+    every = unknowns_of(source)
+    if not isinstance(name, str):
+        raise Problem(f'a name goes in quotes, as in "{next(iter(every))}"')
+    if isinstance(source, Draws):
+        raise Problem("these draws are of one unknown, so there are no names to choose from")
+    wanted = name.strip().replace('"', "").replace("'", "")
+    if found := [draws for own, draws in every.items() if wanted in (own, own.partition("[")[0])]:
+        return found
+    defined: Any = getattr(source, wanted) if wanted in getattr(source, "_names", ()) else None
+    found = list(defined.values()) if isinstance(defined, dict) else [defined]
+    if not all(isinstance(item, Draws) for item in found):
+        raise Problem(unknown("name", name, every))
+    return found
+
+
+def _numbers(values: Sequence[float]) -> str:
+    texts = [in_full(value) if value == value else "any" for value in values]
+    return texts[0] if len(set(texts)) == 1 else f"({', '.join(texts[:3])}{', …' * bool(texts[3:])})"
+
+
+def _step(run: Run) -> str:
+    steps = (run.steps if run.method == "Metropolis" else run.step) if isinstance(run, Markov) else ()
+    return f"step {_numbers(steps)}" if steps else ""
+
+
+def _start(run: Run) -> str:
+    given = [value for start in run.start for value in start] if isinstance(run, Markov) else []
+    return f"start {_numbers(given)}" if given else ""
+
+
+def _accepted(run: Run) -> str:
+    if not isinstance(run, Markov) or run.method == "Gibbs":  # which refuses nothing
+        return ""
+    return f"{as_percent(with_digits(run.acceptance, 2))} accepted"
+
+
+_TRAITS: tuple[Callable[[Draws], str], ...] = (
+    scenario_name,
+    lambda draws: "" if draws.about.scenario or draws.exact is None else str(draws.exact),
+    lambda draws: draws.about.role,
+    lambda draws: draws.run.method,
+    lambda draws: _step(draws.run),
+    lambda draws: counted(leaps, "leap") if (leaps := getattr(draws.run, "leaps", 0)) else "",
+    lambda draws: _start(draws.run),
+    lambda draws: counted(draws.run.chains, "chain"),
+    lambda draws: how_many(draws.n),
+    lambda draws: f"warm-up {draws.run.warmup}",
+    lambda draws: f"seed {seed}" if (seed := getattr(draws.run, "seed", None)) is not None else "",
+)
+
+
+def how_many(count: int) -> str:
+    return f"{count:,} draws" if count > 1 else "1 draw"
+
+
+def _differences(firsts: Sequence[Draws]) -> list[str]:
+    """For each, just enough of its settings to tell it from the others."""
+    told: list[tuple[str, ...]] = [()] * len(firsts)
+    for trait in _TRAITS:
+        more = [(*own, trait(draws)) for own, draws in zip(told, firsts, strict=True)]
+        told = more if len(set(more)) > len(set(told)) else told
+    return [", ".join(filter(None, own)) for own in told]
+
+
+def _joined(gap: str, *parts: str) -> str:
+    return gap.join(filter(None, parts))
+
+
+def _headings(firsts: Sequence[Draws]) -> list[str]:
+    """Of each run."""
+    runs = [draws.run for draws in firsts]
+    if len(runs) == 1:
+        own = [_joined(", ", runs[0].method, _step(runs[0])) if isinstance(runs[0], Markov) else ""]
+    else:
+        own = _differences(firsts)
+    return [_joined(": ", text, _accepted(run)) if text else "" for text, run in zip(own, runs, strict=True)]
+
+
+def run_in_words(run: Run) -> str:
+    if run.is_independent:
+        return how_many(run.n).replace(" ", " independent ")
+    after = f" after {run.warmup:,} of warm-up" if run.warmup else ""
+    method = f"{run.method} " if isinstance(run, Markov) else ""
+    return f"{counted(run.chains, f'{method}chain')} of {how_many(run.n)}{after}"
+
+
+class ChosenDraws:
+    """From one run, a list of them, or a dictionary whose keys are labels."""
+
+    def __init__(self, function: str, what: Any, names: Any, labels: Any) -> None:
+        if type(what) is dict:
+            labels = labels or [str(key).replace("_", " ") for key in what]
+        sources = list(what.values()) if isinstance(what, dict) else listed(what)
+        if not sources or not all(map(unknowns_of, sources)):
+            raise Problem(
+                f"{function}() takes draws or a chain, or a list of them, as in {function}(metropolis(calls))"
+            )
+        self.runs, self.left_out = len(sources), ""
+        each = [
+            [draws for name in listed(names) for draws in named(source, name)]
+            if names
+            else list(unknowns_of(source).values())
+            for source in sources
+        ]
+        room, longest = max(MOST_PANELS // self.runs, 1), max(map(len, each))
+        if longest > room and not names:
+            each, self.left_out = [own[:room] for own in each], f"first {room} of {longest} unknowns"
+        at_most(sum(map(len, each)), MOST_PANELS, "panels of draws")
+        # Row by row, each unknown has its runs side by side.
+        places = [(at, own[row]) for row in range(longest) for at, own in enumerate(each) if row < len(own)]
+        self.is_of_one = len({draws.about.symbol for _, draws in places}) == 1
+        titles = self._titles(places, [own[0] for own in each], [label_text(str(x)) for x in listed(labels)])
+        self.shown = tuple(Shown(draws, title) for (_, draws), title in zip(places, titles, strict=True))
+
+    def _titles(self, places: list[tuple[int, Draws]], firsts: list[Draws], labels: list[str]) -> list[str]:
+        count, what = (self.runs, "run") if self.runs > 1 else (len(places), "unknown")
+        if labels and len(labels) != count:
+            raise Problem(f"labels needs one for each {what}, which is {count}, not {len(labels)}")
+        if len(labels) == len(places):
+            return labels
+        if self.is_of_one:
+            return [(labels or _headings(firsts))[at] for at, _ in places]
+        whose = labels or (_headings(firsts) if self.runs > 1 else [""])
+        return [_joined(", ", axis_label(draws), whose[at]) for at, draws in places]
+
+    @property
+    def quantity(self) -> str:
+        """For an axis. Where there are several, the panels' titles name them."""
+        return axis_label(self.shown[0].draws) if self.is_of_one else ""
+
+    @property
+    def heading(self) -> str | None:
+        """Of a lone run whose panels are titled by its unknowns."""
+        return None if self.runs > 1 or self.is_of_one else _headings([self.shown[0].draws])[0] or None
+
+    @property
+    def columns(self) -> int:
+        """One for each run, where each has several unknowns; otherwise as many as suit."""
+        return self.runs if 1 < self.runs < len(self.shown) else 0
+
+    def noted(self, label: str) -> str:
+        return f"{label} ({self.left_out})" if label and self.left_out else label or self.left_out
+
+    def described(self, figure: str, sentence: Callable[[Draws], str]) -> str:
+        runs = [run_in_words(draws.run) for draws, _ in self.shown]
+        is_alike = len(set(runs)) == 1
+        opening = self.noted(_joined(" of ", figure, self.quantity)) + f", from {runs[0]}" * is_alike
+        panels = (
+            _joined(". ", title, "" if is_alike or title == run else run, sentence(draws))
+            for (draws, title), run in zip(self.shown, runs, strict=True)
+        )
+        return without_tex(f"{opening}. {' '.join(panels)}")
+
+
+def exact_mean(draws: Draws) -> float | None:
+    """If it is known, and there is one."""
+    with suppress(Problem):
+        if draws.exact is not None and math.isfinite(mean := draws.exact.mean):
+            return draws.exact.located(mean)
+    return None
