@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import CALLS, scenario
+from helpers import scenario
 from scipy import stats
-from test_loading import imported
 
 from slidegen.bayes.simulation.draws import Chains, unknowns_of
 from slidegen.figures.draw import draw
@@ -153,7 +152,7 @@ def test_counts_are_proportions_under_their_probabilities(run, rate):
 
 
 def test_shading_is_of_the_draws(run):
-    drawn = run("draws(calls, 200)")
+    drawn = run("draws(calls, 5000)")
     (panel,) = chart(run("plot(it, shade=(3, 100))", it=drawn)).panels
     assert float(panel.note.split("%")[0]) == pytest.approx(100 * np.mean(drawn.kept() >= 3), abs=0.51)
     assert min(bar.x[0] - bar.width / 2 for bar in marks(panel, Bars)[1:]) == pytest.approx(3, abs=0.02)
@@ -229,13 +228,3 @@ def test_draws_that_are_all_the_same_are_drawn(run, name, source):
 def test_a_wrong_argument_says_what_is_wrong(run, call, message):
     with pytest.raises(Problem, match=message):
         run(call)
-
-
-def test_only_what_is_needed_is_loaded(course):
-    course.write("a.md", CALLS + "{{ plot(calls) }}")
-    assert not {name for name in imported(course) if "simulation" in name or "chosen_draws" in name}
-    figures = "{{ trace(c) }} {{ plot(c) }} {{ running_mean(c) }} {{ autocorrelation(c) }}"
-    course.write("a.md", CALLS + "{% set c = metropolis(calls, n=200, chains=2) %} prose " + figures)
-    assert not {"scipy.stats", "arviz_stats"} & imported(course)
-    course.edit("a.md", "prose", "other prose")
-    assert "numpy" not in imported(course)

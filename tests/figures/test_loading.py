@@ -33,3 +33,13 @@ def test_a_figure_that_is_not_used_is_not_loaded(course):
     course.write("a.md", CALLS + "{{ plot(calls) }}")
     kinds = {name.removeprefix("slidegen.figures.kinds.") for name in imported(course)}
     assert {"update", "tree", "curve", "forest", "observations"} & kinds == {"update"}
+
+
+def test_figures_of_draws_load_only_what_they_need(course):
+    course.write("a.md", CALLS + "{{ plot(calls) }}")
+    assert not {name for name in imported(course) if "simulation" in name or "chosen_draws" in name}
+    figures = "{{ trace(c) }} {{ plot(c) }} {{ running_mean(c) }} {{ autocorrelation(c) }}"
+    course.write("a.md", CALLS + "{% set c = metropolis(calls, n=200, chains=2) %} prose " + figures)
+    assert not {"scipy.stats", "arviz_stats"} & imported(course)
+    course.edit("a.md", "prose", "other prose")
+    assert "numpy" not in imported(course)

@@ -22,7 +22,7 @@ class Shown(NamedTuple):
 
 
 def listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
 
 
 def named(source: Any, name: Any) -> list[Draws]:

@@ -32,8 +32,10 @@ def window_of(draws: Draws) -> Range:
     """The bulk of the draws and of the exact distribution."""
     # As if independent, since the error of a chain's quantile needs its ESS, which is slow to load.
     plain = Sample(draws.kept(), True, draws.discrete, draws.support)
-    (low, high), (first, third) = _range_of([plain]), plain.inverse([0.25, 0.75]).tolist()
+    least, first, third, most = plain.inverse([0.001, 0.25, 0.75, 0.999]).tolist()
+    low, high = _range_of([plain])
     if first < third and not plain.discrete:
+        low, high = union([(low, high), (least, most)])  # one wild draw must not cost a whole tail
         low, high = max(low, first - _FENCE * (third - first)), min(high, third + _FENCE * (third - first))
     return union([(low, high), _range_of([draws.exact])]) if draws.exact else (low, high)
 

@@ -82,7 +82,7 @@ class Traces(Subject):
         ):
             length, (bottom, top) = rows.shape[1], spec.ylim or y[:2]
             x, marks = _iterations(length, has_strip=draws.exact is not None), list["Mark"]()
-            if spec.xlim and spec.xlim[1] < length:
+            if spec.xlim:
                 x = x._replace(whole=True, ticks=())
             marks += strands(rows, spec, stretches, 1.6)
             if warmup := draws.run.warmup:
@@ -107,7 +107,8 @@ def _course(draws: Draws) -> tuple[float, float, int]:
 
 def _in_words(draws: Draws, digits: int) -> str:
     low, high, stay = _course(draws)
-    words = f"The draws go from {as_range((location(end, high - low) for end in (low, high)), digits)}"
+    ends = as_range((location(end, high - low) for end in dict.fromkeys((low, high))), digits)
+    words = f"The draws {'go from' if low < high else 'are all'} {ends}"
     words += (
         f", and stay at one value for up to {stay:,} iterations." if stay > max(draws.run.n / 50, 5) else "."
     )
