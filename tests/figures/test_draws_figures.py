@@ -151,6 +151,15 @@ def test_counts_are_proportions_under_their_probabilities(run, rate):
     assert dots.y == pytest.approx(stats.poisson.cdf(x + half, rate) - stats.poisson.cdf(x - half, rate))
 
 
+def test_draws_of_a_grid_have_a_bar_at_each_of_its_values(run):
+    coin = scenario("{model: beta-binomial, prior: {alpha: 2, beta: 2}, data: [1, 0, 1]}")
+    drawn = run("draws(grid(coin, 11).posterior)", coin=coin)
+    (panel,) = chart(run("plot(it)", it=drawn)).panels
+    (bars,), (values, counts) = marks(panel, Bars), np.unique(drawn.kept(), return_counts=True)
+    assert bars.x == pytest.approx(values) and bars.y == pytest.approx(counts / 1000)
+    assert panel.x.low > -0.1 and panel.x.high < 1.1
+
+
 def test_shading_is_of_the_draws(run):
     drawn = run("draws(calls, 5000)")
     (panel,) = chart(run("plot(it, shade=(3, 100))", it=drawn)).panels
@@ -190,9 +199,15 @@ def test_100000_draws_are_light_and_need_no_exact_answer(run, name):
 
 @pytest.mark.parametrize("name", ["plot", "trace", "running_mean"])
 @pytest.mark.parametrize(
-    "source", ["draws(calls, 1)", "draws(Bernoulli(0.5), 1)", "metropolis(calls, 1e9, 30, start=3)"]
+    "source",
+    [
+        "draws(calls, 1)",
+        "draws(Bernoulli(0.5), 1)",
+        "draws(Gamma(0.001, 1))",
+        "metropolis(calls, 1e9, 30, start=3)",
+    ],
 )
-def test_draws_that_are_all_the_same_are_drawn(run, name, source):
+def test_draws_in_one_spot_are_drawn(run, name, source):
     for given in (source, f"without_exact({source})"):
         (panel,) = (found := chart(run(f"{name}({given})"))).panels
         assert panel.x.low < panel.x.high and panel.y.low < panel.y.high and draw(found, "inline")

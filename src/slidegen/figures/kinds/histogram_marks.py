@@ -1,7 +1,7 @@
 """From draws to bars, with each distribution on their scale."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, cast
 
@@ -23,21 +23,28 @@ _FENCE = 6  # widths of the middle half, past which wild draws would squash the 
 _WORTH_SAYING = 0.005  # of the draws, beyond the axis
 
 
-def _range_of(shown: Sequence[Distribution]) -> Range:
-    low, high = x_range(Overlay(tuple(map(Curve, shown))), small=False)
+class _Listed(Sample):
+    """Of values that are not counts, such as a grid's."""
+
+    listed = True
+
+
+def _range_of(shown: Distribution) -> Range:
+    low, high = x_range(Overlay((Curve(shown),)), small=False)
     return float(low), float(high)
 
 
 def window_of(draws: Draws) -> Range:
     """The bulk of the draws and of the exact distribution."""
     # As if independent, since the error of a chain's quantile needs its ESS, which is slow to load.
-    plain = Sample(draws.kept(), True, draws.discrete, draws.support)
+    kind = _Listed if draws.discrete and np.any(draws.kept() % 1) else Sample
+    plain = kind(draws.kept(), True, draws.discrete, draws.support)
     least, first, third, most = plain.inverse([0.001, 0.25, 0.75, 0.999]).tolist()
-    low, high = _range_of([plain])
+    low, high = _range_of(plain)
     if first < third and not plain.discrete:
         low, high = union([(low, high), (least, most)])  # one wild draw must not cost a whole tail
         low, high = max(low, first - _FENCE * (third - first)), min(high, third + _FENCE * (third - first))
-    return union([(low, high), _range_of([draws.exact])]) if draws.exact else (low, high)
+    return union([(low, high), _range_of(draws.exact)]) if draws.exact else (low, high)
 
 
 def beyond(outside: int, total: int) -> str:
@@ -122,7 +129,8 @@ class _Histogram:
     def curves(self, spec: Spec, style: dict[str, Any]) -> Iterator[Mark]:
         sampler = self.sampler(spec, style) if self.over and not self.is_discrete else None
         for index, curve in enumerate(self.over):
-            whose: dict[str, Any] = {"role": curve.series or curve.role, "step": curve.step}
+            role = curve.series if curve.role == "series" else curve.role
+            whose: dict[str, Any] = {"role": role, "step": curve.step}
             if sampler:
                 marks = sampler.density(curve, *sampler.samples[0][index], curve.name, **whose)
                 yield from (mark for mark in marks if isinstance(mark, Line))
@@ -145,7 +153,7 @@ def panels_of(subject: Histograms, spec: Spec, style: dict[str, Any]) -> list[Pa
     alike = [[at for at, other in enumerate(symbols) if other == symbol] for symbol in symbols]
     owns = [window_of(cast(Draws, overlay.curves[0].distribution)) for overlay in overlays]
     for index, overlay in enumerate(overlays):
-        others = [_range_of([curve.distribution]) for curve in overlay.curves if curve.series]
+        others = [_range_of(curve.distribution) for curve in overlay.curves if curve.series]
         shared = spec.frame.x[index] if spec.frame and spec.frame.x else None
         window = spec.xlim or shared or union([*others, *(owns[at] for at in alike[index])])
         found.append(_Histogram(overlay, owns[index], window, subject.bins, width))

@@ -58,9 +58,13 @@ def _others(others: Sequence[Distribution], labels: Sequence[str]) -> list[Curve
 
 def _over(draws: Draws, others: Sequence[Curve], *, is_discrete: bool) -> list[Curve]:
     exact = draws.exact
-    if exact is None or exact.discrete != is_discrete or any(exact == item.distribution for item in others):
+    if exact and exact.discrete == is_discrete and all(exact != item.distribution for item in others):
+        others = [Curve(exact, exact.about.role or "other", "exact", highlighted=False), *others]
+    roles = [curve.distribution.about.role for curve in others]
+    if not all(roles) or len(set(roles)) < len(roles):
         return list(others)
-    return [Curve(exact, exact.about.role or "other", "exact", highlighted=False), *others]
+    # Roles keep their colours while the colours tell the curves apart.
+    return [replace(curve, role=role) for curve, role in zip(others, roles, strict=True)]
 
 
 @remembered

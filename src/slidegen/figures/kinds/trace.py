@@ -42,6 +42,7 @@ def _sideways(exact: Distribution, start: float, width: float, y: Range, step: i
         at = np.unique([*at, *np.linspace(exact.point(0.1), exact.point(0.9), 15).clip(low, high)])
     at = at[:: 1 + len(at) // 100]
     heights = exact.density(at)
+    heights = heights.clip(max=min(heights.max(where=np.isfinite(heights), initial=0), 1e300))  # at a spike
     x, at = (start + width * heights / (heights.max(initial=0) or 1)).tolist(), at.tolist()
     whose: dict[str, Any] = {"role": exact.about.role or "posterior", "step": step}
     if exact.discrete:
