@@ -8,7 +8,7 @@ from typing import Any
 import matplotlib as mpl
 
 from slidegen.figures.layout import Layout
-from slidegen.figures.marks import Chart
+from slidegen.figures.marks import Chart, Narration
 from slidegen.figures.steady import SteadyLayout
 from slidegen.figures.svg import for_inlining
 from slidegen.support.diagnostics import Problem
@@ -47,11 +47,26 @@ def theme_settings(style: dict[str, Any]) -> dict[Any, Any]:
     }
 
 
+def _without_what_leaves(chart: Chart) -> Chart:
+    lasting = ([mark for mark in panel.marks if not mark.until] for panel in chart.panels)
+    return chart._replace(
+        panels=[panel._replace(marks=marks) for panel, marks in zip(chart.panels, lasting, strict=True)]
+    )
+
+
+def _layout_of(chart: Chart) -> Layout:
+    if any(isinstance(mark, Narration) for mark in chart.panels[0].marks):
+        from slidegen.figures.narrated import NarratedLayout
+
+        return NarratedLayout(chart)
+    return SteadyLayout(chart, chart.frame) if chart.frame else Layout(chart)
+
+
 def draw(chart: Chart, kind: str) -> bytes:
     """`kind` is svg, png or pdf for a file, or "inline" for an SVG that takes its fonts from the page."""
     file_type = "svg" if kind == "inline" else kind
     buffer = io.BytesIO()
-    drawing = SteadyLayout(chart, chart.frame) if chart.frame else Layout(chart)
+    drawing = _layout_of(chart if kind == "inline" else _without_what_leaves(chart))
     settings: Any = theme_settings(chart.style) | {
         "font.size": drawing.font,
         "axes.spines.left": False,

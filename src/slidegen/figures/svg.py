@@ -6,9 +6,16 @@ from html import escape
 _FONT = re.compile(r"font-family: [^;\"]*;? ?")
 
 
+def _timed(group: re.Match[str]) -> str:
+    """One that leaves is hidden. Only a deck's styles show it, until the empty step in front of it comes."""
+    step, until = int(group[1]), int(group[2])
+    opening = f'<g data-step="{step}"' if step else "<g"
+    return f'<g class="leaving" data-step="{until}"></g>{opening} display="none"' if until else opening
+
+
 def _tighten(tag: re.Match[str]) -> str:
     text = re.sub(r"\s+", " ", tag[0])
-    text = re.sub(r' id="step-(\d+)-\d+"', r' data-step="\1"', text)
+    text = re.sub(r'^<g id="step-(\d+)-(\d+)-\d+"', _timed, text)
     text = re.sub(r'^<g id="[^"]*"', "<g", text)
     text = re.sub(r' transform="rotate\(-?0 [^"]*"', "", _FONT.sub("", text))
     # A tenth of a pixel is finer than any projector.
