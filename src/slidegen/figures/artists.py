@@ -276,13 +276,13 @@ class PanelArtist:
         is_curve = isinstance(mark, Line) or (isinstance(mark, Area) and mark.opacity is None)
         return -(dashes[0] if dashes else math.inf) if is_curve else 0
 
-    def draw(self) -> Iterator[tuple[Artist, int]]:
-        """Each artist, with the click at which it appears."""
+    def draw(self) -> Iterator[tuple[Artist, int, int]]:
+        """Each artist, with the clicks at which it appears and leaves."""
         inside = (mark for mark in self.panel.marks if not isinstance(mark, Remarks))
         for mark in sorted(inside, key=self.layer):
             for artist in (
                 getattr(self, type(mark).__name__.lower())(mark, look_of(mark, self.style)) if mark.x else ()
             ):
-                yield artist, mark.step
+                yield artist, mark.step, mark.until
         for artist in self.note():
-            yield artist, max((mark.step for mark in self.panel.marks), default=0)
+            yield artist, max((mark.step for mark in self.panel.marks), default=0), 0

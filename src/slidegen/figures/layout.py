@@ -94,9 +94,9 @@ class Layout:
         self.figure = Figure(figsize=(self.width / 72, self.height / 72), dpi=72)
         self.serial = count()
 
-    def at_step(self, artist: Artist, step: int) -> Artist:
-        if step:
-            artist.set_gid(f"step-{step}-{next(self.serial)}")
+    def at_step(self, artist: Artist, step: int, until: int = 0) -> Artist:
+        if step or until:
+            artist.set_gid(f"step-{step}-{until}-{next(self.serial)}")
         return artist
 
     def write(self, x: float, y: float, text: str, *, room: float, size: float = 0, **how: Any) -> Artist:
@@ -304,8 +304,8 @@ class Layout:
             axes.set_xticks(list(along), list(along.values()))
             axes.set_yticks(list(beside), list(beside.values()))
             self.backdrop(axes, panel.x, yticks[panel.y], heading)
-            for artist, step in PanelArtist(axes, panel, chart.style, font, self.scale**1.5).draw():
-                self.at_step(artist, step)
+            for artist, *clicks in PanelArtist(axes, panel, chart.style, font, self.scale**1.5).draw():
+                self.at_step(artist, *clicks)
             if panel.title:
                 self.write(
                     x + width / 2, y + height + 0.15 * font, panel.title, room=step_x * 1.1, ha="center"

@@ -14,6 +14,7 @@ class Mark:
     _: KW_ONLY
     role: str | int = "other"  # a role in figures.json, the number of one of its series, "guide" or "rule"
     step: int = 0  # the click at which it appears
+    until: int = 0  # the click at which it leaves, if it does; then it is in no still picture
     label: str = ""  # in the legend
     opacity: float | None = None  # in place of the usual one for the mark and its role
 
@@ -101,6 +102,13 @@ class Remarks(Mark):
     """Text in a column to the right of the panel, level with each point."""
 
     texts: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Narration(Mark):
+    """A paragraph outside the panels, with no points. It follows those that leave at the same click."""
+
+    text: str
 
 
 class Axis(NamedTuple):

@@ -55,6 +55,7 @@ TABLE: dict[str, Entry] = {
         for name in ("trace", "autocorrelation", "running_mean")
     },
     "diagram": on_use("figures.kinds.diagram", "diagram", draws=True),
+    "walk": on_use("figures.kinds.walk", "walk", draws=True),
     "equations": on_use("library.equations", "equations"),
     "sensitivity": on_use("library.variations", "sensitivity", draws=True),
     "explore": Entry(explore.explore, draws=True),
