@@ -5,7 +5,7 @@ from typing import Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.one_unknown import OneUnknown
-from slidegen.bayes.scenario import Scenario, Stated, as_scenario, factor
+from slidegen.bayes.scenario import Imported, Scenario, Stated, as_scenario, factor
 from slidegen.support.diagnostics import Problem
 from slidegen.support.printing import Ratio, error_of
 
@@ -55,6 +55,9 @@ def _of_written(s: Any, t: Any) -> float:
 
 
 def bayes_factor(first: object, second: object) -> float:
+    for item in (first, second):
+        if isinstance(item, Imported):
+            raise item.lacks_model("bayes_factor()")
     if any(isinstance(item, Stated) and not isinstance(item, Scenario) for item in (first, second)):
         return _of_written(
             *(

@@ -30,6 +30,18 @@ class Stated:
     label: str = ""
 
 
+class Imported(Stated):
+    """Draws that another program made. It is known here so that asking for one loads nothing."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def posterior(self) -> Any: ...
+
+    def lacks_model(self, what: str) -> Problem:
+        return Problem(f"{what} needs a model, and {self.name} has only the draws of {self.name}.posterior")
+
+
 class Scenario(Stated, ABC):
     """Prior, likelihood and posterior of one unknown."""
 
@@ -72,6 +84,8 @@ class Scenario(Stated, ABC):
 
 
 def as_scenario(function: str, value: object) -> Scenario:
+    if isinstance(value, Imported):
+        raise value.lacks_model(f"{function}()")
     if isinstance(value, Stated) and not isinstance(value, Scenario):
         raise Problem(
             f"{function}() is for the named models of one unknown, and {value.name} is a written one"

@@ -8,7 +8,7 @@ from typing import Any
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution, Interval
 from slidegen.bayes.namespace import Namespace
-from slidegen.bayes.scenario import Scenario, Stated
+from slidegen.bayes.scenario import Imported, Scenario, Stated
 from slidegen.library.results import Tex
 
 _PUBLIC: dict[type, str] = {
@@ -32,6 +32,8 @@ def public_names(value: Any) -> list[str]:
     if isinstance(value, Namespace):
         return list(value._names)
     listed = next((names.split() for kind, names in _PUBLIC.items() if isinstance(value, kind)), [])
+    if isinstance(value, Imported):  # so that asking for a part that it lacks gets the reason
+        return listed
     return [name for name in listed if hasattr(type(value), name) or name in vars(value) or name == "but"]
 
 
@@ -40,6 +42,8 @@ def attribute(value: Any, name: str) -> Any:
         raise LookupError(name)
     if isinstance(value, Namespace):
         return getattr(value, name)
+    if isinstance(value, Imported) and name not in ("posterior", "name"):
+        raise value.lacks_model(f"{value.name}.{name}")
     if isinstance(value, Distribution):
         return value.reported(name)
     if name == "but":  # it reads what a header does, which is above what a scenario knows

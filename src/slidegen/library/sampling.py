@@ -8,7 +8,7 @@ from slidegen.bayes.distribution import Distribution, number, positive, whole
 from slidegen.bayes.families.finite import Named
 from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.numeric.evaluate import names_in, substituted
-from slidegen.bayes.scenario import Scenario, Stated
+from slidegen.bayes.scenario import Imported, Scenario, Stated
 from slidegen.bayes.simulation.draws import Draws, chains_of, variable
 from slidegen.bayes.simulation.runs import Independent, Markov, Run
 from slidegen.bayes.simulation.targets import Single, Target
@@ -25,7 +25,9 @@ _POINTS_OF_A_CONDITIONAL = 150
 def _target(function: str, what: Any) -> tuple[Target, Any, str]:
     """With the distribution or the written scenario that it is of, and a name for its random numbers."""
     what = what.posterior if isinstance(what, Scenario) else what
-    if isinstance(what, Draws | Namespace) or (isinstance(what, Stated) and not hasattr(what, "model")):
+    if isinstance(what, Imported):
+        raise what.lacks_model(f"{function}()")
+    if isinstance(what, Draws | Namespace):
         raise Problem(
             f"{function}() takes a scenario that has a model, or a distribution; as in {function}(calls)"
         )

@@ -37,6 +37,12 @@ def _what_went(file: str, table: "Table") -> str:
     )
 
 
+def decimal_of(fields: Settings) -> str:
+    if (mark := fields["decimal"].text() if "decimal" in fields else "") not in ("", ",", "."):
+        raise fields["decimal"].problem("decimal must be ',' or '.'")
+    return mark
+
+
 @dataclass(frozen=True)
 class Files:
     """Those that a lecture may read."""
@@ -55,9 +61,7 @@ class Files:
         from slidegen.scenarios.datafile.column import read_columns
 
         name, saved = self.saved(fields)
-        sheet, decimal = (fields[key].text() if key in fields else "" for key in ("sheet", "decimal"))
-        if decimal not in ("", ",", "."):
-            raise fields["decimal"].problem("decimal must be ',' or '.'")
+        sheet, decimal = fields["sheet"].text() if "sheet" in fields else "", decimal_of(fields)
         drops = "missing" in fields
         if drops and fields["missing"].value != "drop":
             raise fields["missing"].problem(

@@ -12,7 +12,7 @@ from slidegen.bayes.families.finite import Named
 from slidegen.bayes.models import MODELS
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.priors.kinds import prior_for
-from slidegen.bayes.scenario import Scenario, Stated
+from slidegen.bayes.scenario import Imported, Scenario, Stated
 from slidegen.lecture.settings import Setting, Settings
 from slidegen.scenarios.data import read_data
 from slidegen.scenarios.events import read_chances, read_hypotheses, read_results
@@ -39,11 +39,14 @@ def _with_calls_whole(setting: Setting) -> Setting:
     return replace(setting, value={entry.name: entry for entry in entries})
 
 
+def _models(setting: Setting) -> list[Setting]:
+    return [entry for name, entry in setting.entries().items() if name.lower() == "model"]
+
+
 def _is_written(setting: Setting) -> bool:
-    given = [entry for name, entry in setting.entries().items() if name.lower() == "model"]
     return any(
         re.search("[~∼=]", str(item.value))
-        for entry in given
+        for entry in _models(setting)
         if not isinstance(entry.value, dict)
         for item in entry.items()
     )
@@ -81,8 +84,12 @@ class _ScenarioReader:
             from slidegen.scenarios.written import read_written  # most lectures have none
 
             return read_written(setting, self.files, self.params)
+        if any(str(entry.value).strip().lower() == "draws" for entry in _models(setting)):
+            from slidegen.scenarios.fit import read_fit
+
+            return read_fit(setting, self.files)
         fields = setting.fields(("model", "prior", "likelihood", "data", "symbol", "label", "sliders"))
-        kind = _required(setting, fields, "model").choice([*MODELS, "events"])
+        kind = _required(setting, fields, "model").choice([*MODELS, "events", "draws"])
         _required(setting, fields, "prior")
         found = self.events(setting) if kind == "events" else self.one_unknown(setting, kind)
         found = replace(found, name=setting.name, label=fields["label"].text() if "label" in fields else "")
@@ -144,6 +151,8 @@ class _ScenarioReader:
         earlier = self.get(name)
         if isinstance(earlier, Diagnostic):
             raise Problem(earlier.message, earlier.place)
+        if isinstance(earlier, Imported):
+            raise setting.problem(f"{name} is a file of draws, which cannot serve as a prior")
         if not isinstance(earlier, Scenario):
             raise setting.problem(f"{name} is a written model, whose {part} cannot serve as a prior")
         return earlier.posterior if part == "posterior" and earlier.data.n else earlier.prior

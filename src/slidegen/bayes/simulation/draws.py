@@ -11,6 +11,7 @@ from slidegen.bayes.distribution import Distribution, number
 from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.numeric.evaluate import evaluate, names_in, substituted
 from slidegen.bayes.numeric.transform import refuse_undefined
+from slidegen.bayes.scenario import Imported
 from slidegen.bayes.simulation.runs import Run
 from slidegen.bayes.simulation.sample import Sample
 from slidegen.bayes.solved import Solved
@@ -46,7 +47,7 @@ class Draws(Solved):
         shape = self.run.chains, self.run.warmup + self.run.n
         places = {name: name.partition(":") for name in names_in(self.formula)}
         runs = {name: (self.runs[int(at)], own) for name, (at, _, own) in places.items()}
-        columns = {name: run.whole()[:, :, run.names.index(own)] for name, (run, own) in runs.items()}
+        columns = {name: run.column(own) for name, (run, own) in runs.items()}
         with np.errstate(all="ignore"):
             values = np.broadcast_to(evaluate(self.formula, columns), shape)
         refuse_undefined(values, np.full(shape, 1 / values.size))
@@ -75,6 +76,11 @@ class Draws(Solved):
     @property
     def acceptance(self) -> float:
         return self.run.acceptance
+
+    @property
+    def is_fixed(self) -> bool:
+        """All are one number, and not because a chain of ours is stuck."""
+        return self.exact is None and self.point(0) == self.point(1)
 
     @property
     def ess(self) -> int:
@@ -154,7 +160,8 @@ class Chains(Namespace):
 
 
 def unknowns_of(value: Any) -> dict[str, Draws]:
-    """Of what a sampler gives; nothing for any other value."""
+    """Of what a sampler gives, or a file of draws; nothing for any other value."""
+    value = value.posterior if isinstance(value, Imported) else value
     if isinstance(value, Chains):
         return dict(value._unknowns())
     return {value.about.symbol: value} if isinstance(value, Draws) else {}
@@ -167,11 +174,15 @@ def chains_of(
     make: Callable[[str], Any],
     unknowns: Callable[[], dict[str, Draws]],
 ) -> Chains:
+    def moving() -> list[Draws]:
+        every = list(unknowns().values())
+        return [draws for draws in every if not draws.is_fixed] or every
+
     own: dict[str, Callable[[], Any]] = {
         "n": lambda: run.chains * run.n,
         "acceptance": lambda: run.acceptance,
-        "ess": lambda: min(draws.ess for draws in unknowns().values()),
-        "rhat": lambda: max(draws.rhat for draws in unknowns().values()),
+        "ess": lambda: min(draws.ess for draws in moving()),
+        "rhat": lambda: max(draws.rhat for draws in moving()),
     }
     return Chains(
         example,

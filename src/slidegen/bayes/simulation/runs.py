@@ -42,6 +42,10 @@ class Run(ABC):
     def whole(self) -> Array:
         """With the warm-up: an axis for chains, one for draws and one for unknowns."""
 
+    def column(self, name: str) -> Array:
+        """One unknown's part of the whole."""
+        return self.whole()[:, :, self.names.index(name)]
+
     @property
     def is_independent(self) -> bool:
         return False

@@ -77,6 +77,8 @@ class Sample(Distribution):
     def var(self) -> float:
         if (count := self.chains.size) < 2:
             raise Problem("one draw has no spread")
+        if not np.ptp(self.chains):  # their mean may be off in its last bit
+            return 0.0
         return _estimate(*self._average((self.chains - self.chains.mean()) ** 2 * count / (count - 1)))
 
     @property

@@ -41,12 +41,14 @@ def _number(argument: Expression) -> float:
 
 
 class Groups(dict[str, Distribution]):
-    """An unknown for each label. 7 and "7" are the same one."""
+    """An unknown for each label. 7 and "7" are the same one, as are (1, 2) and "1, 2"."""
 
     def __missing__(self, label: Any) -> Distribution:
-        if as_label(label) not in self:
-            raise Problem(unknown("label", as_label(label), self))
-        return self[as_label(label)]
+        text = ",".join(map(as_label, label)) if isinstance(label, tuple) else as_label(label)
+        for spelt in (text, text.replace(", ", ",")):
+            if spelt in self:
+                return self[spelt]
+        raise Problem(unknown("label", text, self))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed, Named
 from slidegen.bayes.namespace import Namespace
-from slidegen.bayes.scenario import Scenario, Stated
+from slidegen.bayes.scenario import Imported, Scenario, Stated
 from slidegen.figures.curves.subject import Curve
 from slidegen.figures.labels import label_text, symbol_text
 from slidegen.support.diagnostics import Problem
@@ -17,7 +17,7 @@ _FEW = 6  # so many values can each have their probability written
 
 def is_written(value: object) -> bool:
     """Asked without loading the code of written models."""
-    return isinstance(value, Stated) and not isinstance(value, Scenario)
+    return isinstance(value, Stated) and not isinstance(value, Scenario | Imported)
 
 
 def is_of_written(value: object) -> bool:
@@ -35,6 +35,16 @@ def asks_for_unknowns(value: object) -> bool:
         value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
     )
     return is_groups(value) or any(is_written(item) or isinstance(item, Namespace) for item in items)
+
+
+def has_draws(value: object) -> bool:
+    """Whether it is draws, chains or a file of them, or a list with one. Asked without loading their code."""
+    if isinstance(value, dict | list | tuple):
+        return any(map(has_draws, value.values() if isinstance(value, dict) else value))
+    is_draws = isinstance(value, Distribution) and value.family == "draws"
+    return (
+        is_draws or isinstance(value, Imported) or (isinstance(value, Namespace) and hasattr(value, "_run"))
+    )
 
 
 def axis_label(distribution: Distribution) -> str:

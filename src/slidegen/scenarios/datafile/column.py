@@ -37,7 +37,7 @@ class Table(NamedTuple):
     dropped: Sequence[int]  # the lines of rows that were left out for a missing value
 
 
-def _numbers(texts: Sequence[str], decimal: str, column: Wanted) -> "array[float]":
+def as_numbers(texts: Sequence[str], decimal: str, column: Wanted) -> "array[float]":
     """With nan for a cell that holds no number."""
     with suppress(ValueError):
         return array(
@@ -128,7 +128,7 @@ class _Reading:
     def numbers(self, texts: list[str], column: Wanted, gaps: Sequence[int]) -> "array[float]":
         for at in gaps:
             texts[at] = _GAP
-        values, objection = _numbers(texts, self.decimal, column), column.objection
+        values, objection = as_numbers(texts, self.decimal, column), column.objection
         # A total's own cell may be at fault too, but this is the cause.
         if summary := _summary(self.cells.suspects, values, gaps):
             what = f"this '{summary.label}'" if summary.label else "this is the sum of the rows above, and"

@@ -39,7 +39,7 @@ def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
     return any(END_OF_DATA in line or is_row(line.split(delimiter)) for line in further)
 
 
-def _rows(data: bytes, delimiter: str, file: str) -> Iterator[Row]:
+def rows_of(data: bytes, delimiter: str, file: str) -> Iterator[Row]:
     # A quote that is still open takes in a line after the last.
     reader = csv.reader(chain(_lines(data), [END_OF_DATA]), delimiter=delimiter, skipinitialspace=True)
     line = 1
@@ -58,7 +58,7 @@ def _rows(data: bytes, delimiter: str, file: str) -> Iterator[Row]:
 def _top(data: bytes, delimiter: str, file: str) -> list[Row]:
     top: list[Row] = []
     with suppress(Problem):  # if this is the right delimiter, the fault is met again
-        top.extend(islice(_rows(data, delimiter, file), HEADER_WITHIN))
+        top.extend(islice(rows_of(data, delimiter, file), HEADER_WITHIN))
     return top
 
 
@@ -136,4 +136,4 @@ def read_table(saved: bytes, column: Column) -> Rows:
             [row for row in rows if not lines[row[0] - 1 : row[0]] or '"' not in lines[row[0] - 1]],
             column,
         )
-    return Rows(header, _rows(data, mark, column.file), mark)
+    return Rows(header, rows_of(data, mark, column.file), mark)
