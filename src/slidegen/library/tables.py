@@ -14,6 +14,7 @@ from slidegen.figures.curves.highlights import level_of
 from slidegen.figures.curves.names import (
     asks_for_unknowns,
     distinct_names,
+    has_draws,
     interval_text,
     is_of_written,
     role_name,
@@ -90,6 +91,7 @@ def summary(
     labels: Any = (),
     prior: bool = False,
     names: Any = (),
+    exact: bool = True,
 ) -> Table:
     if isinstance(interval, str | list):
         raise Problem(f"to choose unknowns, write names={interval!r}")
@@ -102,6 +104,14 @@ def summary(
         last = interval_text(item, ends(level), digits) if item.proper else "improper"
         return [*(_cell(item, name, digits) for name in columns), last]
 
+    if has_draws(what):
+        from slidegen.bayes.simulation.selection import Selection
+        from slidegen.library.estimates import estimates
+
+        if prior:
+            raise Problem("draws have no prior to show; for prior=true, give their scenario if they have one")
+        selection = Selection("summary", what, names, labels, most=_MOST_UNKNOWNS - 1)
+        return estimates(selection, ["mean", "sd", heading], cells, with_exact=bool(exact))
     if asks_for_unknowns(what):
         body = _of_unknowns(what, names, labels, cells, with_priors=bool(prior))
         return Table([["", "mean", "sd", heading], *body])

@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slidegen.bayes.distribution import Distribution, number, probability
 from slidegen.bayes.scenario import Scenario
-from slidegen.figures.curves.names import asks_for_unknowns, distinct_names, is_groups, shared_axis_label
+from slidegen.figures.curves.names import (
+    asks_for_unknowns,
+    distinct_names,
+    has_draws,
+    shared_axis_label,
+)
 from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most
 from slidegen.figures.fitting import unbroken
 from slidegen.figures.labels import label_text, without_tex
@@ -19,7 +24,6 @@ from slidegen.support.diagnostics import Problem
 from slidegen.support.printing import as_percent, as_range, as_text, in_full
 
 if TYPE_CHECKING:
-    from slidegen.figures.curves.unknowns import Choice
     from slidegen.figures.marks import Mark, Panel
 
 _MANY = 20  # rows, past which the numbers are kept short
@@ -201,8 +205,11 @@ def forest(
     )
 
 
-def _of_unknowns(digits: int, choice: "Choice", shared: bool | None, **options: Any) -> Figure:
-    """`shared` says whether all have one scale. By default they do, unless that would shrink one to a dot."""
+def _of_unknowns(digits: int, choice: Any, shared: bool | None, **options: Any) -> Figure:
+    """Of a written model's `Choice`, or of a `Selection` of draws.
+
+    `shared` says whether all have one scale. By default they do, unless that would shrink one to a dot.
+    """
     unknowns = choice.unknowns
     if lacking := next((item for item in unknowns if not (item.is_known and item.shown.proper)), None):
         raise Problem(f"the prior of {lacking.name} is improper, so it has no interval")
@@ -258,11 +265,19 @@ def intervals(
         "steps": bool(steps),
         "anonymous": bool(anonymous),
     }
-    if asks_for_unknowns(what):
+    most = (
+        _MOST_GROUPS if names or (isinstance(what, dict) and type(what) is not dict) else _MANY
+    )  # there, every group is meant
+    choice: Any = None
+    if has_draws(what):
+        from slidegen.bayes.simulation.selection import Selection
+
+        choice = Selection("intervals", what, names, labels, most=most)
+    elif asks_for_unknowns(what):
         from slidegen.figures.curves.unknowns import Choice
 
-        is_asked_for = names or is_groups(what)  # so every group is meant
-        choice = Choice("intervals", what, names, labels, most=_MOST_GROUPS if is_asked_for else _MANY)
+        choice = Choice("intervals", what, names, labels, most=most)
+    if choice:
         return styled(_of_unknowns(digits, choice, True if xlim else shared, **options), {"xlim": xlim})
     if names or shared is not None:
         raise Problem("names and shared are for the unknowns of a written model, and this is not one")

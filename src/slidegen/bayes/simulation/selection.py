@@ -1,0 +1,183 @@
+"""Which unknowns of some runs have a row in a table or a forest plot. Choosing them computes nothing."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.namespace import Namespace
+from slidegen.bayes.scenario import Imported, Scenario, Stated
+from slidegen.bayes.simulation.draws import Draws, unknowns_of
+from slidegen.support.diagnostics import Problem, counted, unknown
+from slidegen.support.printing import in_full
+
+
+class Selected(NamedTuple):
+    name: str  # as in b, or theta[A]
+    shown: Distribution
+    whose: str = ""  # its run, where there are several
+
+    @property
+    def stem(self) -> str:
+        return self.name.partition("[")[0]
+
+    @property
+    def group(self) -> str:
+        return self.name.partition("[")[2][:-1] if self.name.endswith("]") else ""
+
+    @property
+    def is_known(self) -> bool:
+        return True
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
+def _is_groups(value: Any) -> bool:
+    return isinstance(value, dict) and type(value) is not dict
+
+
+def _own(function: str, item: Any) -> Mapping[str, Distribution]:
+    """An exact posterior can stand among the runs."""
+    if found := unknowns_of(item):
+        return found
+    if _is_groups(item):
+        return {f"{own.about.symbol.partition('[')[0]}[{label}]": own for label, own in item.items()}
+    if isinstance(item, Stated) and hasattr(item, "model") and hasattr(item, "unknowns"):
+        return dict(item.unknowns())
+    if isinstance(item := item.posterior if isinstance(item, Scenario) else item, Distribution):
+        return {item.about.symbol: item}
+    raise Problem(f"{function}() takes draws, chains, scenarios or distributions, or a list of them")
+
+
+def _called(name: Any, item: Any, own: Mapping[str, Distribution]) -> Mapping[str, Distribution]:
+    """What a name stands for in one run, if anything. It need not be among the unknowns, as lp__ is not."""
+    if _is_groups(item):
+        return {key: found for key, found in own.items() if found is item[name]}
+    if not isinstance(name, str):
+        raise Problem(f'a name goes in quotes, as in "{next(iter(own))}"')
+    stem, _, label = name.strip().partition("[")
+    values = getattr(item, "posterior", item) if isinstance(item, Stated) else item
+    if isinstance(values, Namespace) and stem in values._names:
+        found = getattr(values, stem)
+        if isinstance(found, dict):
+            chosen = found[label.removesuffix("]").strip("\"' ")] if label else None
+            return {f"{stem}[{key}]": one for key, one in found.items() if not label or one is chosen}
+        if label:
+            raise Problem(f"there is only one {stem}, so it takes no [{label}")
+        return {stem: found} if isinstance(found, Distribution) else {}
+    return own if isinstance(values, Distribution) and stem in _spellings(values) else {}
+
+
+def _spellings(single: Distribution) -> Iterator[str]:
+    yield single.about.symbol.lstrip("\\")
+    if isinstance(single, Draws):
+        yield getattr(single.formula, "name", "").partition(":")[2]
+
+
+def _traits(item: Any, first: Distribution) -> list[str]:
+    """What may tell a run from another, the most telling first."""
+    whose = [first.about.scenario.replace("_", " "), first.about.role]
+    if not isinstance(first, Draws):
+        return [*whose, "exact", "", "", "", "", ""]
+    run = first.run
+    step, start = getattr(run, "step", ()), getattr(run, "start", [[float("nan")]])
+    return [
+        *whose,
+        "" if isinstance(item, Imported) else run.method,
+        f"step {', '.join(map(in_full, dict.fromkeys(step)))}" if step else "",
+        counted(first.n, "draw"),
+        f"start {in_full(x)}" if len(start) == len(start[0]) == 1 and (x := start[0][0]) == x else "",
+        f"warm-up {run.warmup}",
+        f"seed {run.seed}" if hasattr(run, "seed") else "",
+    ]
+
+
+def _told_apart(traits: Sequence[list[str]]) -> list[str]:
+    names = [""] * len(traits)
+    for trait in zip(*traits, strict=True):
+        longer = [", ".join(filter(None, pair)) for pair in zip(names, trait, strict=True)]
+        names = longer if len(set(longer)) > len(set(names)) else names
+    if len(set(names)) < len(names):
+        return [f"{name or 'run'} {at}" for at, name in enumerate(names, 1)]
+    return [name or "default" for name in names]
+
+
+def _title(item: Selected) -> str:
+    about = item.shown.about
+    with suppress(AttributeError, KeyError):  # a written model labels a name, and not each of its groups
+        label = (getattr(item.shown, "exact", None) or item.shown).scenario.labels[item.stem]
+        return f"{label}[{item.group}]" if item.group else str(label)
+    return about.label or (f"${about.symbol}$" if "\\" in about.symbol else about.symbol)
+
+
+class Selection:
+    """Past `most` rows, only the first of each name's are kept, and `left_out` says so."""
+
+    def __init__(self, function: str, what: Any, names: Any, labels: Any, *, most: int) -> None:
+        is_named = type(what) is dict
+        items = list(what.values()) if is_named else _listed(what)
+        each = [_own(function, item) for item in items]
+        self.labels = [str(label) for label in _listed(labels)]
+        keys = self._keys(items, each, [str(key).replace("_", " ") for key in what] if is_named else [])
+        blocks: dict[Any, dict[str, list[Selected]]] = {}
+        for asked in _listed(names) or [None]:
+            for item, own, whose in zip(items, each, keys, strict=True):
+                for name, shown in (own if asked is None else _called(asked, item, own)).items():
+                    row = Selected(name, shown, whose)
+                    block = blocks.setdefault(row.stem if asked is None else asked, {})
+                    block.setdefault(name, []).append(row)
+            if asked is not None and asked not in blocks:
+                known = dict.fromkeys(name.partition("[")[0] for own in each for name in own)
+                raise Problem(unknown("name", str(asked), known))
+        self.left_out: dict[str, str] = {}
+        self.unknowns = self._shortened(
+            [list(block.values()) for block in blocks.values()], most // len(items), keeps_all=bool(names)
+        )
+        self._names = list(map(_title, self.unknowns))
+        if len(items) == 1 and self.labels:
+            if len(self.labels) != len(self.unknowns):
+                raise Problem(f"there are {len(self.labels)} labels for {len(self.unknowns)} unknowns")
+            self._names = self.labels
+        elif any(keys):
+            is_plain = len(set(self._names)) == 1 or (
+                (is_named or self.labels) and len(self.unknowns) == len(items)
+            )
+            self._names = [
+                item.whose if is_plain else f"{title}, {item.whose}"
+                for title, item in zip(self._names, self.unknowns, strict=True)
+            ]
+
+    def _keys(self, items: list[Any], each: list[Mapping[str, Distribution]], given: list[str]) -> list[str]:
+        """What each run is called; nothing, if the unknowns' own names are enough."""
+        if len(items) > 1 and self.labels:
+            if len(self.labels) != len(items):
+                raise Problem(f"there are {len(self.labels)} labels for {len(items)} runs")
+            return self.labels
+        every = [name for own in each for name in own]
+        firsts = [next(iter(own.values())) for own in each]
+        if given or (len(set(every)) == len(every) and len({item.about.scenario for item in firsts}) == 1):
+            return given or [""] * len(items)
+        return _told_apart([_traits(item, first) for item, first in zip(items, firsts, strict=True)])
+
+    def _shortened(self, blocks: list[list[list[Selected]]], most: int, *, keeps_all: bool) -> list[Selected]:
+        """A block has a name's elements, each in every run. With `keeps_all`, no name goes altogether."""
+        most = max(most, 3)
+        if sum(map(len, blocks)) <= most + 1:
+            return [row for block in blocks for rows in block for row in rows]
+        kept = blocks if keeps_all else blocks[:most]
+        room = max(
+            (size for size in range(1, most + 1) if sum(min(len(block), size) for block in kept) <= most),
+            default=1,
+        )
+        lost = [(block, len(block) - room) for block in kept if len(block) > room]
+        lost += [(block, len(block)) for block in blocks[len(kept) :]]
+        if len(lost) > 2:
+            self.left_out[""] = f"{sum(count for _, count in lost)} more"
+        for block, count in lost if len(lost) <= 2 else ():
+            self.left_out[block[0][0].stem] = f"{count} more {_title(block[0][0]).partition('[')[0]}"
+        return [row for block in kept for rows in block[:room] for row in rows]
+
+    def name_of(self, item: Selected) -> str:
+        return next(name for name, own in zip(self._names, self.unknowns, strict=True) if own is item)
