@@ -53,8 +53,12 @@ def estimates(selection: Selection, headings: list[str], cells: Cells, *, with_e
     if any(map(_is_chain, shown)):
         headings = [*headings, "ESS", "R-hat"]
         body = [[*row, *_diagnostics(item)] for row, item in zip(body, shown, strict=True)]
+    corner = ""
+    if is_known and is_shared:  # the rows are then ways to one unknown
+        corner = without_tex(selection.titles[0])
+        names = [shown[0].run.method] if names == [corner] and isinstance(shown[0], Draws) else names
     rows = [[name, *row] for name, row in zip(names, body, strict=True)]
     rows += [["exact", *exact[0]]] if is_known and is_shared else []
     rows += [[without_tex(words)] for words in selection.left_out.values()]
     padded = [row + [""] * (len(headings) + 1 - len(row)) for row in rows]
-    return Table([["", *headings], *([unbroken(c) if len(c) < 25 else c for c in row] for row in padded)])
+    return Table([[corner, *headings], *([unbroken(c) if len(c) < 25 else c for c in row] for row in padded)])

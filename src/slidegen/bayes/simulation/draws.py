@@ -11,7 +11,7 @@ from slidegen.bayes.distribution import Distribution, number
 from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.numeric.evaluate import evaluate, names_in, substituted
 from slidegen.bayes.numeric.transform import refuse_undefined
-from slidegen.bayes.scenario import Imported
+from slidegen.bayes.scenario import Imported, Stated
 from slidegen.bayes.simulation.runs import Run
 from slidegen.bayes.simulation.sample import Sample
 from slidegen.bayes.solved import Solved
@@ -20,7 +20,7 @@ from slidegen.support.diagnostics import Problem
 from slidegen.support.expression import Constant, Expression, Name, call
 from slidegen.support.lazy import Array, np
 from slidegen.support.memo import remembered
-from slidegen.support.printing import Precise
+from slidegen.support.printing import Precise, error_of
 
 _LINE = (-math.inf, math.inf)
 
@@ -78,6 +78,11 @@ class Draws(Solved):
         return self.run.acceptance
 
     @property
+    def sd(self) -> float:
+        """It is no probability, so it takes no further digits to stay short of 1."""
+        return Precise(sd := self._asked("sd"), share=False, error=error_of(sd))
+
+    @property
     def is_fixed(self) -> bool:
         """All are one number, and not because a chain of ours is stuck."""
         return self.exact is None and self.point(0) == self.point(1)
@@ -105,6 +110,8 @@ class Draws(Solved):
         runs: dict[str, Run] = {}
 
         def as_node(operand: Any) -> Expression:
+            if isinstance(operand, Stated | Namespace | dict):
+                raise Problem("draws are combined with one unknown at a time, as in fit.posterior.theta[1]")
             if not isinstance(operand, Distribution):
                 return Constant(number("what is combined with draws", operand))
             if not isinstance(operand, Draws):

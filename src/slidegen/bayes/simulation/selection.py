@@ -11,19 +11,22 @@ from slidegen.bayes.simulation.draws import Draws, unknowns_of
 from slidegen.support.diagnostics import Problem, counted, unknown
 from slidegen.support.printing import in_full
 
+_FEW = 4  # of a name's elements, which come before any later name
+
 
 class Selected(NamedTuple):
     name: str  # as in b, or theta[A]
     shown: Distribution
     whose: str = ""  # its run, where there are several
+    is_alone: bool = False  # given by itself, so that its name may be any formula
 
     @property
     def stem(self) -> str:
-        return self.name.partition("[")[0]
+        return self.name if self.is_alone else self.name.partition("[")[0]
 
     @property
     def group(self) -> str:
-        return self.name.partition("[")[2][:-1] if self.name.endswith("]") else ""
+        return self.name[len(self.stem) + 1 : -1]
 
     @property
     def is_known(self) -> bool:
@@ -125,7 +128,7 @@ class Selection:
         for asked in _listed(names) or [None]:
             for item, own, whose in zip(items, each, keys, strict=True):
                 for name, shown in (own if asked is None else _called(asked, item, own)).items():
-                    row = Selected(name, shown, whose)
+                    row = Selected(name, shown, whose, isinstance(item, Distribution))
                     block = blocks.setdefault(row.stem if asked is None else asked, {})
                     block.setdefault(name, []).append(row)
             if asked is not None and asked not in blocks:
@@ -135,7 +138,7 @@ class Selection:
         self.unknowns = self._shortened(
             [list(block.values()) for block in blocks.values()], most // len(items), keeps_all=bool(names)
         )
-        self._names = list(map(_title, self.unknowns))
+        self.titles = self._names = list(map(_title, self.unknowns))
         if len(items) == 1 and self.labels:
             if len(self.labels) != len(self.unknowns):
                 raise Problem(f"there are {len(self.labels)} labels for {len(self.unknowns)} unknowns")
@@ -166,18 +169,21 @@ class Selection:
         most = max(most, 3)
         if sum(map(len, blocks)) <= most + 1:
             return [row for block in blocks for rows in block for row in rows]
-        kept = blocks if keeps_all else blocks[:most]
-        room = max(
-            (size for size in range(1, most + 1) if sum(min(len(block), size) for block in kept) <= most),
-            default=1,
+        fitting = (size for size in range(most, 0, -1) if sum(min(len(own), size) for own in blocks) <= most)
+        each = max(next(fitting, 1), 1 if keeps_all else _FEW)
+        kept: list[list[Selected]] = []
+        lost: dict[str, int] = {}
+        for block in blocks:
+            room = each if keeps_all else min(each, most - len(kept))
+            kept += block[:room]
+            if len(block) > room:
+                lost[f"more {_title(block[0][0]).partition('[')[0]}" if room else "more"] = len(block) - room
+        rest = sum(map(len, blocks)) - len(kept)
+        lost = (
+            lost if len(lost) <= 2 and "more" not in lost and sum(lost.values()) == rest else {"more": rest}
         )
-        lost = [(block, len(block) - room) for block in kept if len(block) > room]
-        lost += [(block, len(block)) for block in blocks[len(kept) :]]
-        if len(lost) > 2:
-            self.left_out[""] = f"{sum(count for _, count in lost)} more"
-        for block, count in lost if len(lost) <= 2 else ():
-            self.left_out[block[0][0].stem] = f"{count} more {_title(block[0][0]).partition('[')[0]}"
-        return [row for block in kept for rows in block[:room] for row in rows]
+        self.left_out = {words: f"{count} {words}" for words, count in lost.items() if count}
+        return [row for rows in kept for row in rows]
 
     def name_of(self, item: Selected) -> str:
         return next(name for name, own in zip(self._names, self.unknowns, strict=True) if own is item)

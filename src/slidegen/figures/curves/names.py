@@ -62,7 +62,7 @@ def shared_axis_label(shown: Sequence[Distribution]) -> str:
     for labels in ({axis_label(item) for item in named}, {symbol_text(item.about.symbol) for item in named}):
         if len(labels) == 1:
             return labels.pop()
-    stems = {re.sub(r"\[.*\]", "", axis_label(item)) for item in named}  # θ[A] and θ[B] are both a θ
+    stems = {re.sub(r"\[.*?\]", "", axis_label(item)) for item in named}  # θ[A] and θ[B] are both a θ
     return stems.pop() if len(stems) == 1 else "value"
 
 
@@ -117,9 +117,14 @@ def distinct_names(shown: Sequence[Distribution]) -> list[str]:
     return next((names for names in ways if len(set(names)) == len(names)), both)
 
 
+def share_held(distribution: Distribution, ends: tuple[float, float]) -> str:
+    share = distribution.prob(*ends)
+    return f"holds {'every draw' if distribution.family == 'draws' and share == 1 else as_percent(share)}"
+
+
 def interval_text(distribution: Distribution, ends: tuple[float, float], digits: int, gap: str = " ") -> str:
     """A discrete interval holds more than its level, and says how much."""
-    held = f"{gap}(holds {as_percent(distribution.prob(*ends))})" if distribution.discrete else ""
+    held = f"{gap}({share_held(distribution, ends)})" if distribution.discrete else ""
     return as_range(ends, digits) + held
 
 

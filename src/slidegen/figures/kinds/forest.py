@@ -13,6 +13,7 @@ from slidegen.figures.curves.names import (
     asks_for_unknowns,
     distinct_names,
     has_draws,
+    share_held,
     shared_axis_label,
 )
 from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most
@@ -178,7 +179,7 @@ def forest(
         if not all(map(math.isfinite, ends)):
             raise Problem(f"the interval of {name} has no end, so it cannot be drawn")
         parts = [as_text(median, digits), f"({', '.join(as_text(end, digits) for end in ends)})"]
-        parts += [f"holds {as_percent(item.prob(*ends))}"] if item.discrete else []
+        parts += [share_held(item, ends)] if item.discrete else []
         numbers = " ".join(parts)
         row = Row(
             label_text(name), float(median), float(ends.low), float(ends.high), step=index if steps else 0

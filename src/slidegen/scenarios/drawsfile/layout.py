@@ -39,9 +39,13 @@ class Layout:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.warmup = sheet, warmup_of(sheet)
         lower = [heading.lower() for heading in sheet.headings]
-        chain, draw = (next((lower.index(n) for n in names if n in lower), None) for names in (CHAIN, DRAW))
+        is_stans = "lp__" in lower and bool(sheet.comments)  # one chain, in which any name is an unknown's
+        chain, draw = (
+            next((lower.index(name) for name in names if name in lower and not is_stans), None)
+            for names in (CHAIN, DRAW)
+        )
         refuse_others(sheet, is_numbered=(chain, draw) != (None, None))
-        self.tells_chains = chain is not None or any(text[:1] == "#" for text in sheet.comments.values())
+        self.tells_chains = chain is not None or is_stans
         chains = self._chains(chain, draw)
         self.chains, self.length = len(chains), len(chains[0])
         names = {

@@ -1,6 +1,6 @@
 """The run that some files hold. They are parsed only for a number that is not remembered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -31,7 +31,7 @@ def _refuse_unlike(layout: Layout, first: Layout) -> None:
 
 @dataclass(frozen=True)
 class Saved(Run):
-    files: dict[str, bytes]
+    files: dict[str, bytes] = field(repr=False)
     decimal: str = ""
 
     method = "MCMC"

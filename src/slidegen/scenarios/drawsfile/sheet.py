@@ -40,8 +40,11 @@ class Sheet:
             raise Problem("there are no draws in this file", Place(file, 1))
         # Elsewhere, a row that starts with # may be a spreadsheet's #N/A.
         end = len(lines) if "lp__" in lines[top] else top
-        self.comments = {at + 1: line for at, line in enumerate(lines[:end]) if at < top or line[:1] == "#"}
-        kept = ("" if at in self.comments or line.isspace() else line for at, line in enumerate(lines, 1))
+        self.comments = {at + 1: line for at, line in enumerate(lines[:end]) if line[:1] == "#"}
+        kept = (
+            "" if at <= top or at in self.comments or line.isspace() else line
+            for at, line in enumerate(lines, 1)
+        )
         delimiter = _delimiter(lines[top])
         rows = (
             row for row in rows_of("\n".join([*kept, ""]).encode(errors="replace"), delimiter, file) if row[1]
