@@ -166,6 +166,7 @@ def with_cell(text):
         (["1.mu,2.mu\n1,2\n"], "1.csv:1", "columns of its own"),
         (["theta.1,theta[1]\n" + "1,2\n" * 9], "1.csv:1", "two columns are called theta[1]"),
         (["1,2\n3,4\n"], "1.csv:1", "names"),
+        (["mu\n" + "1\n" * 9 + "\n2\n"], "1.csv:11", "missing"),
         (["mu\n"], "1.csv:1", "no draws"),
         ([""], "1.csv:1", "no draws"),
         (["mu\n1\n"], "1.csv:2", "at least 8"),

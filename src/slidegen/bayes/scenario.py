@@ -38,6 +38,10 @@ class Imported(Stated):
         @property
         def posterior(self) -> Any: ...
 
+    def _unknowns(self) -> Any:
+        """As chains have it, so that it can stand wherever its posterior can."""
+        return self.posterior._unknowns()
+
     def lacks_model(self, what: str) -> Problem:
         return Problem(f"{what} needs a model, and {self.name} has only the draws of {self.name}.posterior")
 

@@ -168,8 +168,7 @@ class Chains(Namespace):
 
 def unknowns_of(value: Any) -> dict[str, Draws]:
     """Of what a sampler gives, or a file of draws; nothing for any other value."""
-    value = value.posterior if isinstance(value, Imported) else value
-    if isinstance(value, Chains):
+    if isinstance(value, Chains | Imported):
         return dict(value._unknowns())
     return {value.about.symbol: value} if isinstance(value, Draws) else {}
 

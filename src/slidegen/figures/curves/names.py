@@ -41,10 +41,7 @@ def has_draws(value: object) -> bool:
     """Whether it is draws, chains or a file of them, or a list with one. Asked without loading their code."""
     if isinstance(value, dict | list | tuple):
         return any(map(has_draws, value.values() if isinstance(value, dict) else value))
-    is_draws = isinstance(value, Distribution) and value.family == "draws"
-    return (
-        is_draws or isinstance(value, Imported) or (isinstance(value, Namespace) and hasattr(value, "_run"))
-    )
+    return value.family == "draws" if isinstance(value, Distribution) else hasattr(value, "_unknowns")
 
 
 def axis_label(distribution: Distribution) -> str:

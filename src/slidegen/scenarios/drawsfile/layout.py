@@ -44,7 +44,7 @@ class Layout:
             next((lower.index(name) for name in names if name in lower and not is_stans), None)
             for names in (CHAIN, DRAW)
         )
-        refuse_others(sheet, is_numbered=(chain, draw) != (None, None))
+        refuse_others(sheet, is_numbered=is_stans or (chain, draw) != (None, None))
         self.tells_chains = chain is not None or is_stans
         chains = self._chains(chain, draw)
         self.chains, self.length = len(chains), len(chains[0])

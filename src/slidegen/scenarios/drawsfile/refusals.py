@@ -17,7 +17,7 @@ _REASONS = {
 
 
 def refuse_others(sheet: Sheet, *, is_numbered: bool) -> None:
-    """`is_numbered` says that it has a column for the chain or the draw."""
+    """`is_numbered` says that its rows are plainly draws: it numbers them, or is Stan's own."""
     headings = [heading.lower() for heading in sheet.headings]
     for pattern, reason in _REASONS.items():
         found = next(filter(re.compile(pattern).fullmatch, headings), "")

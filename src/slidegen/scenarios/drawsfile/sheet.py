@@ -65,6 +65,8 @@ class Sheet:
 
     def _joined(self, rows: Iterator[tuple[int, list[str]]]) -> Iterator[str]:
         for line, cells in rows:
+            if len(self.headings) == 1 and self.lines and line > self.lines[-1] + 1:
+                raise Problem(_fault(""), Place(self.file, self.lines[-1] + 1))
             self.lines.append(line)
             if len(cells) != len(self.headings):
                 counts = f"{counted(len(cells), 'cell')}, and the header has {len(self.headings)}"
