@@ -59,6 +59,6 @@ def estimates(selection: Selection, headings: list[str], cells: Cells, *, with_e
         names = [shown[0].run.method] if names == [corner] and isinstance(shown[0], Draws) else names
     rows = [[name, *row] for name, row in zip(names, body, strict=True)]
     rows += [["exact", *exact[0]]] if is_known and is_shared else []
-    rows += [[without_tex(words)] for words in selection.left_out.values()]
+    rows += [[without_tex(", ".join(selection.left_out.values()))]] if selection.left_out else []
     padded = [row + [""] * (len(headings) + 1 - len(row)) for row in rows]
     return Table([[corner, *headings], *([unbroken(c) if len(c) < 25 else c for c in row] for row in padded)])
