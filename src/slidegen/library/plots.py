@@ -8,7 +8,7 @@ from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.scenario import Scenario
 from slidegen.figures.curves.anonymous import anonymous as without_names
 from slidegen.figures.curves.highlights import highlighted
-from slidegen.figures.curves.names import asks_for_unknowns
+from slidegen.figures.curves.names import asks_for_unknowns, has_draws
 from slidegen.figures.figure import Figure
 from slidegen.figures.kinds.overlay import overlay
 from slidegen.figures.kinds.update import updates
@@ -73,17 +73,8 @@ def _outcome_of(scenario: Any) -> Data:
     return data
 
 
-def _has_draws(what: Any) -> bool:
-    """Asked without loading the code of simulation."""
-    items = what.values() if isinstance(what, dict) else what if isinstance(what, list | tuple) else [what]
-    return any(
-        item.family == "draws" if isinstance(item, Distribution) else hasattr(item, "_unknowns")
-        for item in items
-    )
-
-
 def contours_of_anything(digits: int, *given: Any, **options: Any) -> Figure:
-    if _has_draws(given):
+    if has_draws(given):
         from slidegen.figures.kinds.scatter import scatter
 
         return with_common_options(scatter)(digits, *given, **options)
@@ -94,7 +85,7 @@ def contours_of_anything(digits: int, *given: Any, **options: Any) -> Figure:
 
 def plot_anything(digits: int, what: Any = (), **options: Any) -> Figure:
     """Data and draws have options of their own, and a lecture that draws none does not load their code."""
-    if _has_draws(what):
+    if has_draws(what):
         from slidegen.figures.kinds.histograms import histograms
 
         return with_common_options(histograms)(digits, what, **options)

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.namespace import Namespace
-from slidegen.bayes.scenario import Imported, Scenario, Stated
+from slidegen.bayes.scenario import Scenario, Stated
 from slidegen.bayes.simulation.draws import Draws, unknowns_of
-from slidegen.support.diagnostics import Problem, counted, unknown
-from slidegen.support.printing import in_full
+from slidegen.bayes.simulation.naming import differences
+from slidegen.support.diagnostics import Problem, unknown
 
 _FEW = 4  # of a name's elements, which come before any later name
 
@@ -54,7 +54,7 @@ def _own(function: str, item: Any) -> Mapping[str, Distribution]:
     raise Problem(f"{function}() takes draws, chains, scenarios or distributions, or a list of them")
 
 
-def _called(name: Any, item: Any, own: Mapping[str, Distribution]) -> Mapping[str, Distribution]:
+def called(name: Any, item: Any, own: Mapping[str, Distribution]) -> Mapping[str, Distribution]:
     """What a name stands for in one run, if anything. It need not be among the unknowns, as lp__ is not."""
     if _is_groups(item):
         return {key: found for key, found in own.items() if found is item[name]}
@@ -79,29 +79,8 @@ def _spellings(single: Distribution) -> Iterator[str]:
         yield getattr(single.formula, "name", "").partition(":")[2]
 
 
-def _traits(item: Any, first: Distribution) -> list[str]:
-    """What may tell a run from another, the most telling first."""
-    whose = [first.about.scenario.replace("_", " "), first.about.role]
-    if not isinstance(first, Draws):
-        return [*whose, "exact", "", "", "", "", ""]
-    run = first.run
-    step, start = getattr(run, "step", ()), getattr(run, "start", [[float("nan")]])
-    return [
-        *whose,
-        "" if isinstance(item, Imported) else run.method,
-        f"step {', '.join(map(in_full, dict.fromkeys(step)))}" if step else "",
-        counted(first.n, "draw"),
-        f"start {in_full(x)}" if len(start) == len(start[0]) == 1 and (x := start[0][0]) == x else "",
-        f"warm-up {run.warmup}",
-        f"seed {run.seed}" if hasattr(run, "seed") else "",
-    ]
-
-
-def _told_apart(traits: Sequence[list[str]]) -> list[str]:
-    names = [""] * len(traits)
-    for trait in zip(*traits, strict=True):
-        longer = [", ".join(filter(None, pair)) for pair in zip(names, trait, strict=True)]
-        names = longer if len(set(longer)) > len(set(names)) else names
+def _told_apart(firsts: Sequence[Distribution]) -> list[str]:
+    names = differences(firsts)
     if len(set(names)) < len(names):
         return [f"{name or 'run'} {at}" for at, name in enumerate(names, 1)]
     return [name or "default" for name in names]
@@ -127,7 +106,7 @@ class Selection:
         blocks: dict[Any, dict[str, list[Selected]]] = {}
         for asked in _listed(names) or [None]:
             for item, own, whose in zip(items, each, keys, strict=True):
-                for name, shown in (own if asked is None else _called(asked, item, own)).items():
+                for name, shown in (own if asked is None else called(asked, item, own)).items():
                     row = Selected(name, shown, whose, isinstance(item, Distribution))
                     block = blocks.setdefault(row.stem if asked is None else asked, {})
                     block.setdefault(name, []).append(row)
@@ -162,7 +141,7 @@ class Selection:
         firsts = [next(iter(own.values())) for own in each]
         if given or (len(set(every)) == len(every) and len({item.about.scenario for item in firsts}) == 1):
             return given or [""] * len(items)
-        return _told_apart([_traits(item, first) for item, first in zip(items, firsts, strict=True)])
+        return _told_apart(firsts)
 
     def _shortened(self, blocks: list[list[list[Selected]]], most: int, *, keeps_all: bool) -> list[Selected]:
         """A block has a name's elements, each in every run. With `keeps_all`, no name goes altogether."""

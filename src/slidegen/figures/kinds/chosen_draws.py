@@ -6,12 +6,14 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from slidegen.bayes.simulation.draws import Draws, unknowns_of
+from slidegen.bayes.simulation.naming import differences, how_many, step_of
 from slidegen.bayes.simulation.runs import Markov, Run
-from slidegen.figures.curves.names import axis_label, scenario_name
+from slidegen.bayes.simulation.selection import called
+from slidegen.figures.curves.names import axis_label
 from slidegen.figures.figure import at_most
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.diagnostics import Problem, counted, unknown
-from slidegen.support.printing import as_percent, in_full, with_digits
+from slidegen.support.printing import as_percent, with_digits
 
 MOST_PANELS = 12
 
@@ -28,67 +30,17 @@ def listed(value: Any) -> list[Any]:
 def named(source: Any, name: Any) -> list[Draws]:
     """What a name stands for: one unknown, each of its groups, or a quantity that is defined from them."""
     every = unknowns_of(source)
-    if not isinstance(name, str):
-        raise Problem(f'a name goes in quotes, as in "{next(iter(every))}"')
-    if isinstance(source, Draws):
+    if isinstance(source, Draws) and isinstance(name, str):
         raise Problem("these draws are of one unknown, so there are no names to choose from")
-    wanted = name.strip().replace('"', "").replace("'", "")
-    if found := [draws for own, draws in every.items() if wanted in (own, own.partition("[")[0])]:
-        return found
-    defined: Any = getattr(source, wanted) if wanted in getattr(source, "_names", ()) else None
-    found = list(defined.values()) if isinstance(defined, dict) else [defined]
-    if not all(isinstance(item, Draws) for item in found):
+    if not (found := [item for item in called(name, source, every).values() if isinstance(item, Draws)]):
         raise Problem(unknown("name", name, every))
     return found
-
-
-def _numbers(values: Sequence[float]) -> str:
-    texts = [in_full(value) if value == value else "any" for value in values]
-    return texts[0] if len(set(texts)) == 1 else f"({', '.join(texts[:3])}{', …' * bool(texts[3:])})"
-
-
-def _step(run: Run) -> str:
-    steps = (run.steps if run.method == "Metropolis" else run.step) if isinstance(run, Markov) else ()
-    return f"step {_numbers(steps)}" if steps else ""
-
-
-def _start(run: Run) -> str:
-    given = [value for start in run.start for value in start] if isinstance(run, Markov) else []
-    return f"start {_numbers(given)}" if given else ""
 
 
 def _accepted(run: Run) -> str:
     if not isinstance(run, Markov) or run.method == "Gibbs":  # which refuses nothing
         return ""
     return f"{as_percent(with_digits(run.acceptance, 2))} accepted"
-
-
-_TRAITS: tuple[Callable[[Draws], str], ...] = (
-    scenario_name,
-    lambda draws: "" if draws.about.scenario or draws.exact is None else str(draws.exact),
-    lambda draws: draws.about.role,
-    lambda draws: draws.run.method,
-    lambda draws: _step(draws.run),
-    lambda draws: counted(leaps, "leap") if (leaps := getattr(draws.run, "leaps", 0)) else "",
-    lambda draws: _start(draws.run),
-    lambda draws: counted(draws.run.chains, "chain"),
-    lambda draws: how_many(draws.n),
-    lambda draws: f"warm-up {draws.run.warmup}",
-    lambda draws: f"seed {seed}" if (seed := getattr(draws.run, "seed", None)) is not None else "",
-)
-
-
-def how_many(count: int) -> str:
-    return f"{count:,} draws" if count > 1 else "1 draw"
-
-
-def _differences(firsts: Sequence[Draws]) -> list[str]:
-    """For each, just enough of its settings to tell it from the others."""
-    told: list[tuple[str, ...]] = [()] * len(firsts)
-    for trait in _TRAITS:
-        more = [(*own, trait(draws)) for own, draws in zip(told, firsts, strict=True)]
-        told = more if len(set(more)) > len(set(told)) else told
-    return [", ".join(filter(None, own)) for own in told]
 
 
 def _joined(gap: str, *parts: str) -> str:
@@ -99,9 +51,9 @@ def _headings(firsts: Sequence[Draws]) -> list[str]:
     """Of each run."""
     runs = [draws.run for draws in firsts]
     if len(runs) == 1:
-        own = [_joined(", ", runs[0].method, _step(runs[0])) if isinstance(runs[0], Markov) else ""]
+        own = [_joined(", ", runs[0].method, step_of(runs[0])) if isinstance(runs[0], Markov) else ""]
     else:
-        own = _differences(firsts)
+        own = differences(firsts)
     return [_joined(": ", text, _accepted(run)) if text else "" for text, run in zip(own, runs, strict=True)]
 
 

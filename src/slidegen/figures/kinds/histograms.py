@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Named
 from slidegen.bayes.simulation.draws import Draws
+from slidegen.bayes.simulation.naming import how_many
 from slidegen.figures.curves.highlights import highlighted
 from slidegen.figures.curves.names import describe, distinct_names, full_name
 from slidegen.figures.curves.subject import Curve, Curves, Overlay, curves_of
 from slidegen.figures.figure import Figure, Spec, Subject, at_most
-from slidegen.figures.kinds.chosen_draws import ChosenDraws, Shown, how_many, listed
+from slidegen.figures.kinds.chosen_draws import ChosenDraws, Shown, listed
 from slidegen.figures.kinds.tally import MOST_BARS
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.diagnostics import Problem

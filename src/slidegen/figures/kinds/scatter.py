@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, cast
 
 from slidegen.bayes.simulation.draws import Draws, unknowns_of
+from slidegen.bayes.simulation.naming import how_many
 from slidegen.figures.curves.names import axis_label, distinct_names, is_of_written
 from slidegen.figures.curves.window import union
 from slidegen.figures.figure import Figure, Range, Spec, Subject, pair
-from slidegen.figures.kinds.chosen_draws import how_many, named, run_in_words
+from slidegen.figures.kinds.chosen_draws import named, run_in_words
 from slidegen.figures.kinds.contours import Joints, contours
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.diagnostics import Problem
