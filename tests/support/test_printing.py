@@ -3,7 +3,7 @@ import math
 import pytest
 
 from slidegen.support.diagnostics import Problem
-from slidegen.support.printing import Parameter, as_percent, as_tex, as_text
+from slidegen.support.printing import Parameter, Precise, as_percent, as_tex, as_text
 
 
 @pytest.mark.parametrize(
@@ -39,3 +39,7 @@ def test_nearly_all_is_not_all():
 def test_nan_is_refused():
     with pytest.raises(Problem):
         as_text(math.nan)
+
+
+def test_an_estimate_near_1_keeps_just_the_digit_that_tells_it_from_1():
+    assert as_text(Precise(0.9604, error=0.04 / 3), 3) == "0.96"

@@ -179,7 +179,8 @@ def _short_of_certainty(value: float, digits: int) -> Decimal:
     while rounded in (1, 100) and value < float(rounded) * (1 - _NOISE) and getattr(value, "share", True):
         if error_of(value) >= float(rounded) - value:
             break
-        rounded = _rounded(float(value), digits := digits + 1)
+        digits = min(digits, len(rounded.as_tuple().digits) - 1) + 1  # its error may have left it fewer
+        rounded = _rounded(float(value), digits)
     return rounded
 
 
