@@ -1,6 +1,6 @@
 """Times slidegen beside its peers in one run, and on courses of growing size. Prints Markdown tables.
 
-Usage: python -m bench.run [peers] [browser] [scale] [vary] [written]    (default: all)
+Usage: python -m bench.run [peers] [browser] [scale] [vary] [written] [simulation]    (default: all)
 """
 
 import gzip
@@ -160,25 +160,49 @@ def scale(scratch: Path) -> None:
     table(["Seconds", *sizes], [[work, *(column[work] for column in columns)] for work in columns[0]])
 
 
-def vary(scratch: Path) -> None:
-    """What one more slide, with 20 rounds of a sentence, a formula and a figure, adds to the lecture."""
-    plain, varied = scratch / "slidegen", scratch / "varied"
-    shutil.copytree(plain, varied)
-    with (varied / "content/lecture.md").open("a", encoding="utf-8") as lecture:
-        lecture.write("\n---\n" + (HERE / "vary.md").read_text(encoding="utf-8"))
-    work = [builds(course, course / "content/lecture.md") for course in (plain, varied)]
+def added_by(scratch: Path, slide: str, title: str) -> None:
+    """What one more slide, from the file of that name, adds to the lecture."""
+    plain, longer = scratch / "slidegen", scratch / slide
+    shutil.copytree(plain, longer)
+    with (longer / "content/lecture.md").open("a", encoding="utf-8") as lecture:
+        lecture.write("\n---\n" + (HERE / f"{slide}.md").read_text(encoding="utf-8"))
+    work = [builds(course, course / "content/lecture.md") for course in (plain, longer)]
     rows = []
     for name in ("Build from nothing", "`build` after a prose edit"):
         rounds = [[steps[name]()[0] for steps in work] for _ in range(ROUNDS + 1)][1:]
         before, after = (statistics.median(seconds) for seconds in zip(*rounds, strict=True))
         rows.append([f"{name}, seconds", *(f"{value:.2f}" for value in (before, after, after - before))])
-    before, after = (sum(loaded_by(course).values()) for course in (plain, varied))
+    before, after = (sum(loaded_by(course).values()) for course in (plain, longer))
     rows.append(["Loaded, kB gzipped", *(f"{value:.0f}" for value in (before, after, after - before))])
-    table(["A vary of 20 rounds", "Without", "With", "Added"], rows)
+    table([title, "Without", "With", "Added"], rows)
+
+
+def vary(scratch: Path) -> None:
+    added_by(scratch, "vary", "A vary of 20 rounds")
+
+
+def simulation(scratch: Path) -> None:
+    added_by(scratch, "chains", "The trace of 4 chains of 5,000 steps")
+    course, rows = scratch / "draws", []
+    (course / "content").mkdir(parents=True)
+    for figure in ("plot", "trace", "running_mean"):
+        call = f"{{{{ {figure}(metropolis(Gamma(23, 8), n=25000, chains=4)) }}}}"
+        (course / "content/lecture.md").write_text(call, encoding="utf-8")
+        run(course, SLIDEGEN, "build")
+        page = (course / "build/site/lecture/index.html").read_bytes()
+        rows.append([f"`{figure}`", f"{len(gzip.compress(page)) / 1000:.0f}"])
+    table(["A page with 100,000 draws", "kB gzipped"], rows)
 
 
 def main() -> None:
-    parts = {"peers": peers, "browser": in_the_browser, "scale": scale, "vary": vary, "written": written}
+    parts = {
+        "peers": peers,
+        "browser": in_the_browser,
+        "scale": scale,
+        "vary": vary,
+        "written": written,
+        "simulation": simulation,
+    }
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
