@@ -35,8 +35,14 @@ def main() -> None:
         assert not build(find_course(Path(folder)), Options()).errors
         page.goto(Path(folder, "build/site/gallery/index.html").as_uri())
         for index, (_, name) in enumerate(lines):
-            page.evaluate(f"Reveal.slide({index})")
-            save(Image.open(io.BytesIO(page.locator(".present .slide-block").screenshot())), name, 760)
+            page.evaluate(f"Reveal.slide({index}, 0, 11)")  # past every last step, but for a walk's
+            save(
+                Image.open(
+                    io.BytesIO(page.locator(".present .slide-block").screenshot(animations="disabled"))
+                ),
+                name,
+                760,
+            )
         sheet = Image.new("RGB", (2 * 1210 + 30, 2 * 681 + 30), "#c4cad3")
         page.goto(Path(folder, "build/site/gamma-poisson/index.html").as_uri())
         for index, title in enumerate(SHOWCASE):
