@@ -19,7 +19,7 @@ SIZES = {"16:9": (1210, 681), "4:3": (908, 681), "16:10": (1090, 681)}
 _OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*+(?:#.*+)?\n)*+(?:[\w.\"' -]+:|---|\.\.\.))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 # How deep a lecture's value is merged into the course's: a scenario key by key, the others name by name.
-_MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1, "notation": 1}
+_MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1, "notation": 1, "execute": 1, "words": 1}
 _NOTATIONS = {"normal": ("sd", "variance"), "gamma": ("rate", "scale")}
 _CONTROL_KEYS = {
     "value",
@@ -44,6 +44,7 @@ class Header:
     institute: str = ""
     date: str = ""
     footer: str = ""
+    logo: str = ""
     lang: str = "en"
     ratio: str = "16:9"
     seal: bool = True
@@ -56,6 +57,12 @@ class Header:
     params: dict[str, Any] = field(default_factory=dict)
     scenarios: Settings = field(default_factory=dict)
     excluded_classes: Sequence[str] = ()
+    execute: Settings = field(default_factory=dict)  # every chunk's options, unless it has its own
+    bibliography: Sequence[Setting] = ()
+    csl: str = ""
+    nocite: str = ""
+    decimal: str = "."
+    words: dict[str, str] = field(default_factory=dict)
     dialect: Dialect = field(default_factory=Dialect)
     places: dict[str, Place] = field(default_factory=dict)
     overridden: frozenset[str] = frozenset()  # the `--set` paths that applied
@@ -98,6 +105,7 @@ _READERS: dict[str, Callable[[Setting], Any]] = {
     "institute": _names,
     "date": Setting.text,
     "footer": Setting.text,
+    "logo": Setting.text,
     "lang": _language,
     "ratio": lambda setting: setting.choice(SIZES),
     "seal": Setting.flag,
@@ -111,6 +119,12 @@ _READERS: dict[str, Callable[[Setting], Any]] = {
     "macros": Setting.entries,
     "params": lambda setting: {name: _param(entry) for name, entry in setting.entries().items()},
     "scenarios": Setting.entries,
+    "execute": Setting.entries,
+    "bibliography": Setting.items,
+    "csl": Setting.text,
+    "nocite": Setting.text,
+    "decimal": lambda setting: setting.choice(".,"),
+    "words": lambda setting: {word: entry.text() for word, entry in setting.entries().items()},
     "excluded_classes": lambda setting: [
         name for item in setting.items() for name in class_names(item.text())
     ],

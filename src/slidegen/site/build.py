@@ -48,7 +48,7 @@ def distinct_lectures(course: Course, lectures: list[str], report: Report) -> li
         else:
             chosen.append(lecture)
     if not any(map(course.is_chosen, lectures)):
-        report.log.warning(Place("content"), "no lectures here; they are files that end in .md or .Rmd")
+        report.log.warning(Place("content"), "no lectures here; they are files that end in .md, .Rmd or .qmd")
     return chosen
 
 

@@ -86,7 +86,7 @@ def find_course(path: Path) -> Course:
         raise Problem("no such file or folder", shown)
     path = _as_named(path)
     if path.is_file() and not path.name.lower().endswith(LECTURE_SUFFIXES):
-        raise Problem("a lecture is a .md or .Rmd file", shown)
+        raise Problem("a lecture is a .md, .Rmd or .qmd file", shown)
     if (path / "content").is_dir():
         return Course(path, path)
     content = next((folder for folder in (path, *path.parents) if folder.name == "content"), None)

@@ -12,13 +12,13 @@ from pathlib import Path
 from slidegen.support import limits
 from slidegen.support.diagnostics import Problem, did_you_mean
 
-LECTURE_SUFFIXES = (".md", ".rmd")
+LECTURE_SUFFIXES = (".md", ".rmd", ".qmd")
 SETTINGS_NAMES = ("course.yml", "course.yaml")
 
 
 def is_knitrs(lecture: str) -> bool:
     """Such a lecture keeps to knitr's ways: its braces are not Jinja's, and code in its comments runs."""
-    return lecture.lower().endswith(".rmd")
+    return lecture.lower().endswith((".rmd", ".qmd"))
 
 
 def is_paperwork(name: str) -> bool:
