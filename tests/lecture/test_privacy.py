@@ -121,7 +121,7 @@ def test_other_properties_in_comments_apply(course):
         (".small.solution [SECRET]", 2),
         ("so ??? SECRET", 2),
         ("<!-- _class: solution -->\nSECRET", 2),
-        ("[SECRET]{.solution}", 2),
+        ("[SECRET [0, 1) a]{.solution}", 2),
         ('## SECRET {visibility="hidden"}', 2),
         ("<solution>SECRET</solution>", 2),
         (".solution-box[SECRET]", 2),
@@ -156,7 +156,7 @@ Solution: yes
 kept
 :::"""
     assert words(course.slide(text, "--strict")) == (
-        "Boxed The solution: see the answer here. Why??? .solution[x] Solution: yes ??? [a] [b] (0, 1] [0,1) x ::: {.callout-note} kept :::"
+        "Boxed The solution: see the answer here. Why??? .solution[x] Solution: yes ??? [a] [b] (0, 1] [0,1) xNotekept"
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from slidegen.deck.deck import Deck
+from slidegen.deck.html.divs import DIV
 from slidegen.deck.html.filler import error_html
 from slidegen.deck.html.pages import Pages, size_rules
 from slidegen.deck.html.steps import numbered
@@ -85,6 +86,10 @@ def finish(
     if vary_rules:
         sheets = [pages.asset(assets.files, assets.root, "vary.css"), *sheets]
         script = f'<script src="{pages.asset(assets.files, assets.root, "vary.js")}"></script>\n'
+    if header.dialect.name == "quarto" or any(
+        DIV in html for html in (deck.footer, *(slide.html for slide in deck.slides))
+    ):
+        sheets = [pages.asset(assets.files, assets.root, "pandoc.css"), *sheets]
     context = {
         "title": card["title"],
         "header": header,

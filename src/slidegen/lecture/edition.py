@@ -146,7 +146,7 @@ def _without(slide: Slide, hidden: frozenset[str], left_out: Counter[str]) -> Sl
             return () if is_empty else (replace(node, children=rounds),)
         return (
             _rewritten(node.children, without_hidden)
-            if isinstance(node, Group) and not node.classes
+            if isinstance(node, Group) and not (node.classes or node.attributes)
             else None
         )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from slidegen.lecture.attributes import NONE, Attributes
 from slidegen.support.diagnostics import Place
 
 
@@ -10,6 +11,7 @@ class Code:
     text: str
     language: str = ""
     block: bool = True
+    attributes: str = ""  # all that follows the opening fence
 
 
 @dataclass(frozen=True, eq=False)  # each occurrence has its own macros in force
@@ -17,6 +19,7 @@ class Math:
     tex: str
     display: bool
     place: Place
+    attributes: Attributes = NONE
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Image:
     alt: str
     title: str
     place: Place
+    attributes: Attributes = NONE
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,12 @@ class ContentSlot:
 
 @dataclass(frozen=True)
 class Group:
-    """`.a.b[...]`; or, with no classes, whatever else is private."""
+    """`.a.b[...]`, or one of Pandoc's divs or spans; or, with nothing to say, whatever else is private."""
 
     classes: tuple[str, ...]
     children: "tuple[Node, ...]"
     private: frozenset[str] = frozenset()  # the kinds of private part that it is
+    attributes: Attributes = NONE
 
 
 @dataclass(frozen=True)
@@ -98,8 +103,26 @@ class Fence:
 
 
 @dataclass(frozen=True)
+class SpanEnd:
+    """`]{...}`."""
+
+    attributes: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Heading:
+    """It comes before the heading's own line, and the mark `endheading` after it."""
+
+    level: int
+    attributes: str
+    place: Place
+    starts_slide: bool = False
+
+
+@dataclass(frozen=True)
 class Mark:
-    """`slide`, `notes`, `comment`, `[`, `]`, `vary`, `round` or `endvary`."""
+    """`slide`, `rule`, `notes`, `comment`, `[`, `]`, `endheading`, `vary`, `round` or `endvary`."""
 
     kind: str
     place: Place
@@ -114,4 +137,4 @@ class Reference:
     line: str
 
 
-Token = Node | Property | Open | Fence | Mark | Reference
+Token = Node | Property | Open | Fence | SpanEnd | Heading | Mark | Reference

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from html import escape
 
 from slidegen.lecture import syntax
+from slidegen.lecture.attributes import ATTRIBUTES, NONE, Attributes, read_attributes
 from slidegen.lecture.nodes import (
     Code,
     ContentSlot,
     Fence,
+    Heading,
     Html,
     Image,
     Mark,
@@ -15,6 +18,7 @@ from slidegen.lecture.nodes import (
     Open,
     Property,
     Reference,
+    SpanEnd,
     Step,
     Token,
 )
@@ -34,43 +38,51 @@ BLOCK_TAGS = frozenset(_BLOCK_NAMES.split())
 _INLINE_TAGS = frozenset(_INLINE_NAMES.split())
 _CLASSES = r"(?:\.[A-Za-z_][\w-]{0,80}){1,20}"
 _ADDRESS = r"""(?P<source><[^>\n]*>|(?:[^()\n]|\([^()\n]*\)){0,2000}?|data:[^()\s]+)"""
-_TOKEN = re.compile(
-    "|".join(
-        (
-            syntax.FENCE,
-            syntax.COMMENT,
-            rf"(?P<braces>{syntax.BRACE_COMMENT})",
-            r"(?P<separator>^(?:---|[ \t]{0,80}--)[ \t\xa0]*$\n?)",
-            rf"(?P<notes>^{syntax.NOTES}[ \t\xa0]*\n?)",
-            r"(?P<colons>^[ \t>]{0,80}+:{3,}(?P<attributes>[ \t]*(?:\{[^{}\n]*\}|[\w.-]*))[ \t:]*$)",
-            r"(?P<display>`?(?:\$\$|(?<!\\)\\\[|\\begin\{(?P<environment>[A-Za-z]+\*?)\}))",
-            r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator)\b.*\}[ \t]*$)",
-            syntax.INLINE_CODE,
-            rf"(?P<parentheses>\\\((?P<inside>(?:(?!\\\().|{syntax.SOFT_BREAK}){{1,2000}}?)\\\))",
-            r"(?P<escape>\\[\\$\[\]<`!.?])",
-            r"(?P<dollar>\$)",
-            r"(?P<element><(?P<raw>(?i:script|style|pre|svg|textarea|math))(?=[\s>]))",
-            r"""(?P<tag></?(?P<name>[A-Za-z][\w-]{0,40})(?:\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}+)?/?>)""",
-            rf"(?P<image>!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]*\]|{syntax.SOFT_BREAK}){{0,2000}}+)\]"
-            rf"""\( ?{_ADDRESS}(?: (?P<quote>["'])(?P<title>[^\n]{{0,500}}?)(?P=quote))? ?\))""",
-            r"""(?P<reference>^ {0,3}\[(?P<label>[^\]\n^]{1,200})\]: +\S*[/.]\S*(?: +["'(].*)?$)""",
-            r"(?P<spaced>(?<![\w.])\.(?P<spaced_name>[A-Za-z-]{3,20}) +\[)",
-            rf"(?P<classes>{_CLASSES}\[)",
-            r"(?P<bracket>[\[\]])",
-            r"(?P<content>\{\{content\}\})",
-            rf"(?P<round>{VARY_START}?{ROUND}(?P<caption>{VALUE.opener}\d+{VALUE.closer}))",
-            rf"(?P<endvary>{VARY_END})",
-        )
-    ),
-    re.MULTILINE,
-)
+
+
+def token_pattern(separator: str, *others: str) -> re.Pattern[str]:
+    """A group named x is read by the scanner's method on_x."""
+    alternatives = (
+        syntax.FENCE,
+        syntax.COMMENT,
+        rf"(?P<braces>{syntax.BRACE_COMMENT})",
+        rf"(?P<separator>{separator})",
+        rf"(?P<notes>^{syntax.NOTES}[ \t\xa0]*\n?)",
+        r"(?P<colons>^[ \t>]{0,80}+:{3,}(?P<attributes>[ \t]*(?:\{.*\}|[\w.-]*))[ \t:]*$)",
+        r"(?P<heading>^(?P<hashes>#{1,6})(?=[ \t]|$))",
+        r"(?P<display>`?(?:\$\$|(?<!\\)\\\[|\\begin\{(?P<environment>[A-Za-z]+\*?)\}))",
+        r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator|def)\b.*\}[ \t]*$)",
+        syntax.INLINE_CODE,
+        rf"(?P<parentheses>\\\((?P<inside>(?:(?!\\\().|{syntax.SOFT_BREAK}){{1,2000}}?)\\\))",
+        r"(?P<escape>\\[\\$\[\]<`!.?])",
+        r"(?P<dollar>\$)",
+        r"(?P<element><(?P<raw>(?i:script|style|pre|svg|textarea|math))(?=[\s>]))",
+        r"""(?P<tag></?(?P<name>[A-Za-z][\w-]{0,40})(?:\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}+)?/?>)""",
+        rf"(?P<image>!\[(?P<alt>(?:[^\[\]\n]|\[[^\[\]\n]*\]|{syntax.SOFT_BREAK}){{0,2000}}+)\]"
+        rf"""\( ?{_ADDRESS}(?: (?P<quote>["'])(?P<title>[^\n]{{0,500}}?)(?P=quote))? ?\))""",
+        r"""(?P<reference>^ {0,3}\[(?P<label>[^\]\n^]{1,200})\]: +\S*[/.]\S*(?: +["'(].*)?$)""",
+        r"(?P<spaced>(?<![\w.])\.(?P<spaced_name>[A-Za-z-]{3,20}) +\[)",
+        rf"(?P<classes>{_CLASSES}\[)",
+        rf"(?P<span_end>\](?P<of_span>{ATTRIBUTES}))",
+        r"(?P<bracket>[\[\]])",
+        r"(?P<content>\{\{content\}\})",
+        rf"(?P<round>{VARY_START}?{ROUND}(?P<caption>{VALUE.opener}\d+{VALUE.closer}))",
+        rf"(?P<endvary>{VARY_END})",
+        rf"(?P<attributed>{ATTRIBUTES})",
+        *others,
+    )
+    return re.compile("|".join(alternatives), re.MULTILINE)
+
+
 _PROPERTY = re.compile(
     rf"(?:\s*{syntax.COMMENT}|\s*(?P<key>(?i:{'|'.join(syntax.PROPERTIES)})) ?:(?P<value>(?:(?!<!--).)*)\n?)"
 )
 # Comments with which other tools hide things.
 _ANOTHER_TOOLS = re.compile(rf"(?i)(?:{UNPUBLISHED}).?$|(?:_class|\.slide|\.element):")
 _DIV_TITLE = re.compile(r"\s*#+ +(\w+)[ :]*$", re.MULTILINE)
-_UNDERSTOOD = ("fence", "inline_code", "braces", "notes", "colons", "escape", "tag", "reference")
+_UNDERSTOOD = ("fence", "inline_code", "braces", "notes", "colons", "escape", "tag", "reference", "span_end")
+_ATTRIBUTES = re.compile(rf"[ \t]*({ATTRIBUTES})")
+_ENDS_HEADING = re.compile(rf"(?<![\])])({ATTRIBUTES})[ \t]*$|$", re.MULTILINE)
 _DOLLARS = re.compile(
     rf"\$((?:\\text\{{[^{{}}\n]*\}}|\\.|[^$`\\\n]|\\?{syntax.SOFT_BREAK}){{1,2000}}+)\$", re.MULTILINE
 )
@@ -95,13 +107,18 @@ def _is_formula(inside: str, before: str, after: str) -> bool:
     return bool(inside.strip())
 
 
-class _Scanner:
+class Scanner:
+    pattern = token_pattern(r"^(?:---|[ \t]{0,80}--)[ \t\xa0]*$\n?")
+    captions_images = False  # with their text, when they stand alone
+
     def __init__(self, source: Source, classes: Classes, log: Log) -> None:
         self.source = source
         self.text = source.text
         self.classes = classes
         self.log = log
         self.position = 0
+        self.heading_end = -1  # where its attributes stand
+        self.raw_end = -1, -1  # the fence that closes a block of raw HTML
         self.understood: list[tuple[int, int]] = []  # no slip is looked for in these stretches
         self.vary_marks = {
             mark.start() for mark in re.finditer(f"[{ROUND}{VARY_END}]", self.text)
@@ -130,10 +147,13 @@ class _Scanner:
     def tokens(self) -> Iterator[Token]:
         yield Mark("slide", self.source.place(0))
         yield from self.properties()
-        while match := _TOKEN.search(self.text, self.position):
+        while match := self.pattern.search(self.text, self.position):
             if match.start() > self.position:
                 yield self.text[self.position : match.start()]
             self.position = match.end()
+            if match.start() == self.raw_end[0]:
+                self.position = self.raw_end[1]
+                continue
             if match.lastgroup in _UNDERSTOOD:
                 self.understood.append(match.span())
             yield from getattr(self, f"on_{match.lastgroup}")(match, self.source.place(match.start()))
@@ -196,8 +216,43 @@ class _Scanner:
     def on_colons(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         attributes = match["attributes"].strip()
         if "callout" in attributes and (title := _DIV_TITLE.match(self.text, match.end())):
-            attributes += f" title={title[1]}"  # a callout's first heading is its title
+            attributes += f" heading={title[1]}"  # a callout's first heading is its title
         yield Fence(match[0], attributes, place)
+
+    def starts_slide(self, match: re.Match[str], place: Place) -> bool:
+        """Whether this heading does."""
+        return False
+
+    def on_heading(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        end = _ENDS_HEADING.search(self.text, match.end())
+        attributes = end[1] if end and end[1] else ""
+        self.heading_end = end.start() if end and attributes else -1
+        yield Heading(len(match[0]), attributes, place, self.starts_slide(match, place))
+        yield match[0]
+
+    def on_attributed(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        line = self.text[max(match.start() - 2000, 0) : match.start()].rpartition("\n")[2]
+        if match.start() == self.heading_end:
+            self.understood.append(match.span())
+            yield Mark("endheading", place)
+        elif not re.search(r"(?:\]\([^()]*\)|`)$", line):  # a link's, or code's, have no use here
+            self.position = match.start() + 1
+            yield "{"
+
+    def on_span_end(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield SpanEnd(match["of_span"], place)
+
+    def attributes(self, place: Place) -> Attributes:
+        """Those that come next, of a picture or a formula."""
+        if not (match := _ATTRIBUTES.match(self.text, self.position)) or match.start(1) == self.heading_end:
+            return NONE
+        self.position, found = match.end(), read_attributes(match[1])
+        for name in found.classes:
+            if self.classes.kind(name) or self.classes.doubt(name):
+                self.understood.append(match.span())
+                self.log.error(place, f".{name} hides nothing here; put this inside .solution[...]")
+                break
+        return found
 
     def on_braces(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         yield Mark("comment", place)
@@ -206,10 +261,16 @@ class _Scanner:
         if not match["fence_end"]:
             self.log.error(place, f"this code fence has no closing {match['ticks']}")
         language = re.match(r"[\s{.]*([\w+#-]*)", match["info"])
-        if language and self.classes.kind(language[1]):
-            self.log.error(place, f"a fence of code hides nothing; put it inside .{language[1]}[...]")
+        for name in filter(self.classes.kind, read_attributes(match["info"]).classes):
+            self.log.error(place, f"a fence of code hides nothing; put it inside .{name}[...]")
+        if raw := re.fullmatch(r" *\{=(\w+)\} *", match["info"]):  # for one format, and left out of others
+            if raw[1] in ("html", "revealjs") and match["fence_end"]:
+                self.understood.pop()
+                self.position, self.raw_end = match.start("code"), match.span("fence_end")
+            return
         yield match["indent"] or ""
-        yield Code(syntax.fenced_code(match), language[1].lower() if language else "")
+        name = language[1].lower() if language else ""
+        yield Code(syntax.fenced_code(match), name, attributes=match["info"] if "{" in match["info"] else "")
 
     def on_comment(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         if not match["comment_end"]:
@@ -240,7 +301,7 @@ class _Scanner:
         else:
             self.position = match.end() + end + len(closer) + quoted
             tex = opener + ahead[:end] + closer if environment else ahead[:end]
-            yield Math(tex, True, place)
+            yield Math(tex, True, place, self.attributes(place))
 
     def on_definition(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         yield Math(match[0], True, place)
@@ -295,7 +356,19 @@ class _Scanner:
             yield "&lt;"
 
     def on_image(self, match: re.Match[str], place: Place) -> Iterator[Token]:
-        yield Image(match["source"].strip().strip("<>"), match["alt"], match["title"] or "", place)
+        attributes = self.attributes(place)
+        source, title = match["source"].strip().strip("<>"), match["title"] or ""
+        is_alone = not re.search(r"[^\s:}]\n?[ \t]*\Z", self.text[max(match.start() - 80, 0) : match.start()])
+        is_alone &= not re.match(r"[ \t]*\n?[ \t]*[^\s:]", self.text[self.position : self.position + 80])
+        if not (attributes.id.startswith("fig-") or (self.captions_images and is_alone and match["alt"])):
+            yield Image(source, match["alt"], title, place, attributes)
+            return
+        name = f' id="{escape(attributes.id)}"' if attributes.id else ""
+        yield Html(f"<figure{name}>", "figure", place)
+        yield Image(source, match["alt"], title, place, attributes._replace(id=""))
+        yield Html("<figcaption>", "figcaption", place)
+        yield from scan(Source.at(f" {match['alt']}", place), self.classes, Log())[1:]
+        yield from (Html(f"</{tag}>", tag, place) for tag in ("figcaption", "figure"))
 
     def on_reference(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         yield Reference(match["label"].lower(), match[0])
@@ -339,4 +412,4 @@ class _Scanner:
 
 
 def scan(source: Source, classes: Classes, log: Log) -> list[Token]:
-    return list(_Scanner(source, classes, log).tokens())
+    return list(Scanner(source, classes, log).tokens())

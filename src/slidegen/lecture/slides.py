@@ -5,10 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from slidegen.lecture.attributes import NONE, Attributes, read_attributes
+from slidegen.lecture.conditions import CONDITIONAL, conditional_kind
+from slidegen.lecture.looks import as_properties
 from slidegen.lecture.nodes import (
     ContentSlot,
     Fence,
     Group,
+    Heading,
     Html,
     Mark,
     Node,
@@ -16,11 +20,12 @@ from slidegen.lecture.nodes import (
     Property,
     Reference,
     Round,
+    SpanEnd,
     Step,
     Token,
     Vary,
 )
-from slidegen.lecture.privacy import EXCLUDED, NOTE, SOLUTION, Classes, class_names
+from slidegen.lecture.privacy import EXCLUDED, HIDDEN, NOTE, SOLUTION, Classes, class_names
 from slidegen.lecture.settings import FLAGS
 from slidegen.support import limits, sentinels
 from slidegen.support.diagnostics import Log, Place, Problem
@@ -31,7 +36,7 @@ _OPEN_INTERVAL = re.compile(r"\([^()]*[,;][^()]*$")
 _INTERVAL_END = re.compile(r"[^()\]]*[,;][^()\]]*\)")
 _TWO_ENDS = re.compile(" ?[,;] ?".join([rf"[-+−\w.∞{sentinels.ALL}]+"] * 2))
 _ESCAPE = "write each lone bracket on this slide as \\[ or \\], or use math"
-_END_OF_VARY, _END_OF_ROUND = "{% endvary %}", "end of a round"
+_END_OF_VARY, _END_OF_ROUND, _END_OF_HEADING = "{% endvary %}", "end of a round", "end of a heading"
 
 
 @dataclass(frozen=True)
@@ -62,9 +67,11 @@ class _Frame:
     classes: tuple[str, ...] = ()
     private: frozenset[str] = frozenset()
     children: list[Node] = field(default_factory=list)
-    unclosed: Counter[str] = field(default_factory=Counter)  # brackets, tags and fences that open no frame
+    unclosed: Counter[str] = field(default_factory=Counter)  # brackets and tags that open no frame
     older: int = 0  # how many of those brackets were open when a private part ended
     caption: str = ""  # of a round
+    attributes: Attributes = NONE
+    brackets: list[int] = field(default_factory=list)  # where among the children each open [ is
 
     def as_group(self) -> Group:
         children = tuple(self.children)
@@ -72,7 +79,7 @@ class _Frame:
             return Vary(("vary",), children, place=self.place)
         if self.closer == _END_OF_ROUND:
             return Round(("round",), children, caption=self.caption)
-        return Group(self.classes, children, self.private)
+        return Group(self.classes, children, self.private, self.attributes)
 
 
 class _SlideReader:
@@ -80,11 +87,13 @@ class _SlideReader:
         self.place, self.plain, self.known, self.log = place, plain, known, log
         self.classes: list[str] = []
         self.private: frozenset[str] = frozenset()
+        self.section: frozenset[str] = frozenset()  # the kinds of private part that the slide lies in
         self.properties: dict[str, Property] = {}
         self.content = [_Frame(place)]
         self.notes = [_Frame(place)]
         self.stack = self.content
         self.stepped = False
+        self.unwrapped: list[int] = []  # for each open div that is only a condition, how deep it is
         self.ended: set[str] = set()  # the closers that have ended a private part
 
     def kinds(self, names: Iterable[str], place: Place) -> frozenset[str]:
@@ -111,7 +120,7 @@ class _SlideReader:
         """What a step's property hides runs on past the end of the column that the step is in."""
         running = []
         while self.stack[-1] is not frame:
-            running.append(replace(self.stack[-1], children=[]))
+            running.append(replace(self.stack[-1], children=[], brackets=[]))
             self.pop()
         self.pop()
         self.stack += reversed(running)
@@ -212,24 +221,93 @@ class _SlideReader:
         if (is_stray or is_reversed_interval) and "]" in self.ended and self.stack is self.content:
             self.log.error(place, f"a ] here closes nothing that follows the solution; {_ESCAPE}")
         frame.unclosed["]"] = max(frame.unclosed["]"] + (1 if bracket == "[" else -1), 0)
+        opened = self.stack[-1].brackets
+        opened[:] = [*opened, len(children)] if bracket == "[" else opened[:-1]
         children.append(bracket)
 
-    def read_opener(self, frame: _Frame, node: Node) -> None:
-        """A tag or a fence. Only a private one opens a frame."""
+    def attributed(self, text: str, place: Place, closer: str = "") -> _Frame:
+        """A div, a span or a heading, as its attributes make it."""
+        given = read_attributes(self.plain(text))
+        names = [name for name in given.classes if name not in CONDITIONAL]
+        words = class_names(f"{given.id} {given.get('title')} {given.get('heading')}")
+        private = self.kinds(names, place) | (
+            self.known.kinds(words) & {SOLUTION} if closer == ":::" else set()
+        )
+        private |= {NOTE} if "note" in names and closer == ":::" else set()
+        private |= self.known.kinds([given.id]) if closer == ":::" else set()
+        private |= {HIDDEN} if given.get("visibility").lower() == "hidden" else set()
+        if len(names) < len(given.classes) or any(
+            key.startswith(("when-", "unless-")) for key, _ in given.values
+        ):
+            kind = HIDDEN
+            with self.log.catching(place):
+                kind = conditional_kind(given)
+            private |= {kind} - {""}
+            given = given if names else NONE
+        looks = self.with_looks([*names, *([SOLUTION] if SOLUTION in private else [])])
+        looks = tuple(name for name in looks if self.known.kind(name) in ("", SOLUTION))
+        return _Frame(place, text, closer, looks, private, attributes=given if looks or not private else NONE)
+
+    def read_span(self, end: SpanEnd) -> None:
+        span, frame = self.attributed(end.attributes, end.place), self.stack[-1]
+        if span.private and len(frame.brackets) != 1:
+            self.log.error(end.place, f"it is not clear where this private text begins; {_ESCAPE}")
+        elif not frame.brackets:
+            self.read_bracket("]", end.place)
+            frame.children.append(end.attributes)
+        else:
+            start = frame.brackets.pop()
+            self.innermost.unclosed["]"] -= 1
+            span.children = frame.children[start + 1 :]
+            frame.children[start:] = [span.as_group()]
+
+    @property
+    def is_outermost(self) -> bool:
+        """Whether no div, class or private tag is open."""
+        return not any(frame.closer for frame in (*self.content, *self.notes))
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing stands on the slide yet."""
+        return len(self.stack) == 1 and not any(
+            not isinstance(node, str) or node.strip()
+            for node in (*self.content[0].children, *self.notes[0].children)
+        )
+
+    def read_heading(self, heading: Heading) -> None:
+        """The attributes of a slide's first heading are the slide's."""
+        frame = self.attributed(heading.attributes, heading.place, _END_OF_HEADING)
+        if self.is_empty:
+            self.private |= frame.private
+            self.classes += [
+                *frame.classes,
+                *(["section-slide"] if heading.starts_slide and heading.level == 1 else []),
+            ]
+            for key, value in as_properties(read_attributes(self.plain(heading.attributes))):
+                self.read_property(Property(key, value, heading.place))
+        elif frame.private:
+            self.log.error(
+                heading.place, "this would hide only the heading; put what follows in ::: solution"
+            )
+        elif frame.attributes:
+            self.push(frame)
+
+    def read_opener(self, frame: _Frame, node: Html) -> None:
+        """Only a private tag opens a frame."""
         if frame.private:
             self.push(frame)
         else:
             self.holder(frame.closer).unclosed[frame.closer] += 1
-        if not frame.private or (isinstance(node, Html) and NOTE not in frame.private):
+        if NOTE not in frame.private:
             self.stack[-1].children.append(node)
 
     def holder(self, closer: str) -> _Frame:
         return next((frame for frame in reversed(self.stack) if frame.closer == closer), self.stack[0])
 
-    def read_closer(self, closer: str, node: Node, place: Place) -> None:
+    def read_closer(self, closer: str, node: Html | None, place: Place) -> None:
         frame = self.holder(closer)
         ends = frame.closer and frame is self.innermost and not frame.unclosed[closer]
-        if not ends or (isinstance(node, Html) and NOTE not in frame.private):
+        if node and not (ends and NOTE in frame.private):
             self.stack[-1].children.append(node)
         if ends:
             self.close(frame)
@@ -239,6 +317,8 @@ class _SlideReader:
             self.log.error(
                 place, f"this {closer} closes nothing; an earlier one may have ended a private part too soon"
             )
+        elif not node:
+            self.log.warning(place, "this ::: closes nothing, and is left out")
 
     def read_tag(self, tag: Html) -> None:
         closer, opening = f"</{tag.name}>", tag.text[: tag.text.find(">") + 1]
@@ -259,15 +339,16 @@ class _SlideReader:
         return self.read_opener(_Frame(tag.place, opening, closer, private=private), tag)
 
     def read_fence(self, fence: Fence) -> None:
-        if not fence.attributes:
-            return self.read_closer(":::", fence.text, fence.place)
-        attributes = self.plain(fence.attributes)
-        values = [name for _, value in _ATTRIBUTE.findall(attributes) for name in class_names(value)]
-        names = class_names(re.sub(r"""[\w-]+=(?:"[^"]*"|\S*)|#""", " ", attributes))
-        private = self.kinds(names, fence.place) | (self.known.kinds(values) & {SOLUTION})
-        private |= {NOTE} if "note" in names else set()
-        looks = (SOLUTION,) if SOLUTION in private else ()
-        return self.read_opener(_Frame(fence.place, fence.text.strip(), ":::", looks, private), fence.text)
+        margin = fence.text.partition(":")[0]
+        if not fence.attributes and self.unwrapped[-1:] == [len(self.stack)]:
+            self.unwrapped.pop()
+        elif not fence.attributes:
+            self.read_closer(":::", None, fence.place)
+        elif (frame := self.attributed(fence.attributes, fence.place, ":::")).private or frame.attributes:
+            self.stack[-1].children.append(margin)
+            self.push(replace(frame, opener=fence.text.strip()))
+        else:  # it may hold whole slides
+            self.unwrapped.append(len(self.stack))
 
     def read(self, token: Token) -> None:
         match token:
@@ -280,6 +361,15 @@ class _SlideReader:
                 self.read_tag(token)
             case Fence():
                 self.read_fence(token)
+            case SpanEnd():
+                self.read_span(token)
+            case Heading():
+                self.read_heading(token)
+            case Mark(kind="endheading") if self.stack[-1].closer == _END_OF_HEADING:
+                self.stack[-1].children.append("\n")
+                self.pop()
+            case Mark(kind="rule"):
+                self.stack[-1].children.append("\n***\n")
             case Mark(kind="[" | "]"):
                 self.read_bracket(token.kind, token.place)
             case Mark(kind="vary" | "round" | "endvary"):
@@ -310,7 +400,9 @@ class _SlideReader:
             self.stack = stack
             self.close_all()
         content, notes = tuple(self.content[0].children), tuple(self.notes[0].children)
-        return Slide(self.place, tuple(self.classes), self.properties, content, notes, self.private)
+        return Slide(
+            self.place, tuple(self.classes), self.properties, content, notes, self.private | self.section
+        )
 
 
 def read_slides(
@@ -318,11 +410,27 @@ def read_slides(
 ) -> list[Slide]:
     """`plain` turns the values that Jinja left in a property or a tag into text."""
     readers: list[_SlideReader] = []
+    section: frozenset[str] = frozenset()  # a section that is called a solution takes its slides with it
+
+    def start(place: Place) -> None:
+        if len(readers) == limits.SLIDES:
+            raise Problem(f"more than {limits.SLIDES} slides; split the lecture", place)
+        readers.append(_SlideReader(place, plain, known, log))
+        readers[-1].unwrapped = readers[-2].unwrapped if readers[1:] else []
+        readers[-1].section = section
+
     for token in tokens:
-        if isinstance(token, Mark) and token.kind == "slide":
-            if len(readers) == limits.SLIDES:
-                raise Problem(f"more than {limits.SLIDES} slides; split the lecture", token.place)
-            readers.append(_SlideReader(token.place, plain, known, log))
-        else:
-            readers[-1].read(token)
+        kind = token.kind if isinstance(token, Mark) else ""
+        if isinstance(token, Mark) and (kind == "slide" or (kind == "rule" and readers[-1].is_outermost)):
+            start(token.place)
+            continue
+        if isinstance(token, Heading) and token.starts_slide and readers[-1].is_outermost:
+            if token.level == 1:
+                section = known.kinds(read_attributes(plain(token.attributes)).classes)
+            # A rule and a slide's heading are one break. Before a section, Quarto keeps the empty slide.
+            if readers[-1].is_empty and not (token.level == 1 and readers[2:]):
+                readers[-1].place, readers[-1].section = token.place, section
+            else:
+                start(token.place)
+        readers[-1].read(token)
     return [reader.finish() for reader in readers]

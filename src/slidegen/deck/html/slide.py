@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
 
-from slidegen.deck.html import steps
+from slidegen.deck.html import divs, steps
 from slidegen.deck.html.filler import Filler
 from slidegen.deck.html.links import Assets, is_external
 from slidegen.deck.html.vary import VaryRenderer
@@ -44,8 +44,9 @@ class RenderedSlide:
 
 
 def _share_of_width(element: Tag) -> float:
-    share = 1.0
+    share = divs.share_of_column(element)
     for parent in element.parents:
+        share *= divs.share_of_column(parent)
         if parent.name == "tr":
             share /= len(parent.find_all(("td", "th"), recursive=False)) or 1
         for name in " ".join(parent.get_attribute_list("class")).split():
@@ -200,13 +201,17 @@ class SlideRenderer:
                 if isinstance(first, Tag) and first.name == "p" and not first.attrs:
                     first.unwrap()
 
-    def _html(self, nodes: Sequence[Node], place: Place) -> str:
+    def _html(self, nodes: Sequence[Node], place: Place, classes: tuple[str, ...] = ()) -> str:
         html = self.writer.html(nodes, place).replace(STEP, f"<{steps.MARK}></{steps.MARK}>")
         if not html:
             return ""
         with warnings.catch_warnings(action="ignore"):
             soup = BeautifulSoup(html, "html.parser")
+        if divs.DIV in html:
+            divs.lay_out(soup)
         self._tidy(soup)
+        if "incremental" in classes or "incremental" in html:
+            divs.step_lists(soup, classes)
         for element in soup.find_all(True):
             if element.attrs or element.name == "img":
                 self._resolve(element, place)
@@ -244,7 +249,10 @@ class SlideRenderer:
 
     def render(self, slide: Slide) -> RenderedSlide:
         try:
-            html, notes = self._html(slide.content, slide.place), self._html(slide.notes, slide.place)
+            html, notes = (
+                self._html(slide.content, slide.place, slide.classes),
+                self._html(slide.notes, slide.place),
+            )
         except Problem as problem:
             html = notes = ""
             self.log.add(problem.at(slide.place))

@@ -10,6 +10,7 @@ from bs4.element import NavigableString
 from slidegen.lecture.edition import HOLD
 
 MARK = "slide-step"
+_SHOWN_BEFORE = re.compile(r"(?:semi-)?fade-out|highlight-.*|strike|grow|shrink")  # a fragment of these kinds
 
 
 def _has_content_before(mark: Tag) -> bool:
@@ -28,8 +29,12 @@ def lift_marks(soup: BeautifulSoup) -> None:
             mark.parent.insert_before(mark)
 
 
+def classes_of(element: Tag) -> list[str]:
+    return " ".join(element.get_attribute_list("class")).split()
+
+
 def _appears_at(element: Tag, click: int, *classes: str) -> None:
-    element["class"] = " ".join([*element.get_attribute_list("class"), "fragment", *classes])
+    element["class"] = " ".join(dict.fromkeys([*classes_of(element), "fragment", *classes]))
     element["data-fragment-index"] = str(click - 1)
 
 
@@ -62,10 +67,19 @@ class Stepper:
         self.clicks = 0
         self.showing = 0  # the click at which what comes next appears; after a panel set, an earlier one
         self.held = 0
+        self.ordered: dict[str, int] = {}  # the click of each fragment-index that the author gave
         self.waiting = False  # a step with nothing after it takes no click
 
     def run(self) -> None:
         lift_marks(self.soup)
+        given = {
+            str(part["data-fragment-index"])
+            for part in self.soup.find_all(True, attrs={"data-fragment-index": True})
+        }
+        self.ordered = {
+            index: click for click, index in enumerate(sorted(given, key=lambda at: (len(at), at)), 1)
+        }
+        self.clicks = len(self.ordered)
         self._visit(self.soup, 0)
 
     def _click(self) -> int:
@@ -85,6 +99,8 @@ class Stepper:
         """They come after the first round's own steps. What follows with no step does not wait for them."""
         for layer in vary.find_all(_is_later_round):
             _appears_at(layer, self.clicks + int(str(layer["data-round"])), "custom")
+            for element in layer.find_all(lambda inner: "fragment" in classes_of(inner)):
+                element["class"] = " ".join(name for name in classes_of(element) if name != "fragment")
             for element in (layer, *layer.find_all(True)):
                 self.fill_block(element, None)
         self.clicks += int(str(vary["data-vary-rounds"])) - 1
@@ -95,10 +111,25 @@ class Stepper:
             self.showing = self.clicks = self.clicks + inside
         else:
             self._visit(element, shown_at)
-        if "panelset" in " ".join(element.get_attribute_list("class")).split():
+        if "panelset" in classes_of(element):
             self.showing = shown_at
         if element.has_attr("data-vary-rounds"):
             self._rounds(element)
+
+    def _fragment(self, element: Tag) -> None:
+        """It has a click of its own, and what follows does not wait for it."""
+        click, before = self.ordered.get(str(element.get("data-fragment-index"))), self.showing
+        if self.waiting:  # the step that it follows is its click
+            before = self._click()
+            click = click or before
+        elif click is None:
+            click = self.clicks = self.clicks + 1
+        _appears_at(
+            element, click, *(["custom"] if any(map(_SHOWN_BEFORE.fullmatch, classes_of(element))) else [])
+        )
+        self.showing = click
+        self._enter(element, click)
+        self.showing = before
 
     def _visit(self, parent: Tag, inherited: int) -> None:
         for child in list(parent.children):
@@ -115,6 +146,8 @@ class Stepper:
                 child.name in ("style", "script", "link") or _is_later_round(child)
             ):
                 continue
+            elif isinstance(child, Tag) and "fragment" in classes_of(child):
+                self._fragment(child)
             elif isinstance(child, Tag) or (isinstance(child, NavigableString) and child.strip()):
                 shown_at = self._click()
                 if shown_at > inherited:

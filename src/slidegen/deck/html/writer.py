@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
+from slidegen.deck.html.divs import as_html
 from slidegen.deck.html.prose import to_html
 from slidegen.deck.values import PLACEHOLDER, Values, is_block
 from slidegen.lecture.nodes import Code, ContentSlot, Group, Html, Image, Math, Node, Round, Step, Vary
@@ -37,7 +38,10 @@ class HtmlWriter:
         return f' data-at="{len(self.places) - 1}"'
 
     def _image(self, image: Image) -> str:
-        alt, attributes = image.alt, f' title="{escape(image.title)}"' if image.title else ""
+        alt, attributes = (
+            image.attributes.get("fig-alt") or image.alt,
+            f' title="{escape(image.title)}"' if image.title else "",
+        )
         if scale := re.fullmatch(r":scale +([\d.]+)(%|px|em)?(?:, *(.*))?", alt.strip()):
             alt = scale[3] or ""
             attributes += f' style="width:{scale[1]}{scale[2] or "px"}"'
@@ -45,6 +49,7 @@ class HtmlWriter:
             error = self.log.error(image.place, f"unknown remark macro '{macro[0]}'; only :scale is built in")
             return self.values.hold(error, image.place)
         attributes += f' alt="{escape(alt)}"' if alt.strip() else ""
+        attributes += as_html(image.attributes, image.attributes.classes)
         return f'<img{self._origin(image.place)} src="{escape(image.source)}"{attributes}>'
 
     def _group(self, group: Group, place: Place) -> _Part:
@@ -52,14 +57,14 @@ class HtmlWriter:
         one_line = not any(isinstance(child, str) and "\n" in child for child in group.children)
         paragraph = re.fullmatch(r"(?s)<p>(.*)</p>", inner) if one_line else None
         content = paragraph[1] if paragraph else inner
-        classes = escape(" ".join(group.classes))
+        attributes = as_html(group.attributes, group.classes)
         if one_line and not _BLOCK_IN_HTML.search(content):
             # Markdown trims the spaces in .hi[word ], and the author meant them.
             first, last = (group.children or ("",))[0], (group.children or ("",))[-1]
             before = " " if isinstance(first, str) and first.startswith(" ") else ""
             after = " " if isinstance(last, str) and last.endswith(" ") else ""
-            return _Part(f'<span class="{classes}">{before}{content}{after}</span>')
-        return _Part(f'<div class="{classes}">{inner}</div>', block=True)
+            return _Part(f"<span{attributes}>{before}{content}{after}</span>")
+        return _Part(f"<div{attributes}>{inner}</div>", block=True)
 
     def _vary(self, vary: Vary, place: Place) -> _Part:
         rounds = [

@@ -1,0 +1,93 @@
+"""What Pandoc's and Quarto's classes and attributes mean: columns, callouts, tab sets and lists in steps."""
+
+import re
+from html import escape
+
+from bs4 import BeautifulSoup, Tag
+
+from slidegen.deck.html.steps import MARK, classes_of
+from slidegen.lecture.attributes import Attributes
+
+DIV = "data-div"  # marks an element for pandoc.css, which leaves an author's own classes alone
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_KEPT = ("title", "lang", "dir")
+_NOTED = ("fragment-index", "fig-align", "appearance", "layout-ncol")
+
+
+def _length(value: str) -> str:
+    return f"{value}px" if re.fullmatch(r"-?[\d.]+", value) else value
+
+
+def as_html(attributes: Attributes, classes: tuple[str, ...]) -> str:
+    """An element's attributes, each after a space."""
+    sides = ("width", "height", *(("top", "left", "right", "bottom") if "absolute" in classes else ()))
+    rules = [f"{side}:{_length(attributes.get(side))}" for side in sides if attributes.get(side)]
+    given = {
+        "id": attributes.id,
+        "class": " ".join(classes),
+        "style": ";".join(filter(None, [*rules, attributes.get("style")])),
+        **{key: attributes.get(key) for key in _KEPT},
+        **{f"data-{key}": attributes.get(key).removesuffix(".0") for key in _NOTED},
+    }
+    html = "".join(f' {key}="{escape(value)}"' for key, value in given.items() if value)
+    return html + (f" {DIV}" if attributes else "")
+
+
+def _callout(soup: BeautifulSoup, box: Tag, kind: str) -> None:
+    box["class"] = " ".join(dict.fromkeys(["callout", *classes_of(box)]))
+    first, words = box.find(True), str(box.attrs.pop("title", ""))
+    title = soup.new_tag("div", attrs={"class": "callout-title"})
+    if not words and first and first.name in _HEADINGS:
+        title.extend(list(first.extract().contents))
+    elif words or (kind and box.get("data-appearance") not in ("simple", "minimal")):
+        title.string = words or kind.capitalize()
+    if title.contents:
+        box.insert(0, title)
+
+
+def _tabset(soup: BeautifulSoup, tabset: Tag) -> None:
+    """As xaringan's panel set, with a panel for each heading."""
+    first, panel = tabset.find(_HEADINGS, recursive=False), None
+    level = first.name if first else ""
+    for child in list(tabset.children):
+        if isinstance(child, Tag) and child.name == level:
+            child.name, child["class"] = "span", "panel-name"
+            panel = child.wrap(soup.new_tag("div", attrs={"class": "panel"}))
+        elif panel:
+            panel.append(child)
+        else:
+            tabset.insert_before(child)
+    tabset["class"] = " ".join([*classes_of(tabset), "panelset"])
+
+
+def share_of_column(element: Tag) -> float:
+    """Of its parent's width."""
+    parent = element.parent
+    if parent and (count := str(parent.get("data-layout-ncol", ""))).isdecimal():
+        return 1 / max(int(count), 1)
+    if not (parent and element.has_attr(DIV) and "column" in classes_of(element)):
+        return 1
+    width = re.search(r"(?<![\w-])width: *(\d{1,3}(?:\.\d+)?)%", str(element.get("style")))
+    return float(width[1]) / 100 if width else 1 / max(len(parent.find_all(True, recursive=False)), 1)
+
+
+def lay_out(soup: BeautifulSoup) -> None:
+    for element in soup.find_all(True, attrs={DIV: True}):
+        classes = classes_of(element)
+        if kinds := [name.partition("-")[2] for name in classes if re.fullmatch(r"callout(-\w+)?", name)]:
+            _callout(soup, element, max(kinds))
+        elif "panel-tabset" in classes:
+            _tabset(soup, element)
+        elif {"aside", "footer"} & set(classes):
+            element["class"] = " ".join([*classes, "footnote"])
+        elif (count := str(element.get("data-layout-ncol", ""))).isdecimal():
+            element["style"] = f"--columns:{count};{element.get('style', '')}"
+
+
+def step_lists(soup: BeautifulSoup, slide_classes: tuple[str, ...]) -> None:
+    """The nearest `incremental` or `nonincremental` decides. An item that begins a step is one already."""
+    for item in soup.find_all("li"):
+        around = [name for parent in item.parents for name in classes_of(parent)] + [*reversed(slide_classes)]
+        nearest = next((name for name in around if name in ("incremental", "nonincremental", "footnote")), "")
+        if nearest == "incremental" and not item.find(MARK, recursive=False):
+            item["class"] = " ".join([*classes_of(item), "fragment"])
