@@ -65,7 +65,7 @@ def _origin(git: Git, course: Course) -> Origin:
 
 
 def _refuse_anothers_site(branch: Branch, site: Entries, origin: Origin, *, lone: bool) -> None:
-    if any(re.search(r"(^|/)content/.*\.r?md$", path, re.IGNORECASE) for path in branch.files):
+    if any(re.search(r"(^|/)content/.*\.r?md$|\.qmd$", path, re.IGNORECASE) for path in branch.files):
         raise Problem(
             f"{branch.title} holds lectures, and the site needs a branch of its own; choose another"
         )

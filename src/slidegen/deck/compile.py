@@ -14,8 +14,8 @@ from slidegen.deck.html.macros import Macros
 from slidegen.deck.html.pages import Pages
 from slidegen.deck.html.slide import RenderedSlide, SlideRenderer
 from slidegen.deck.html.writer import HtmlWriter
-from slidegen.deck.jinja.environment import through_jinja
-from slidegen.deck.styles import style_sheets, styled_classes
+from slidegen.deck.jinja.environment import through_jinja, uses_jinja
+from slidegen.deck.styles import logo, style_sheets, styled_classes
 from slidegen.deck.title import metadata, title_slide
 from slidegen.deck.values import Values
 from slidegen.lecture.edition import for_audience, withheld
@@ -42,7 +42,15 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     # Scenarios, then Jinja.
     scenarios = read_scenarios(header.scenarios, reader, start.file, log, header.params)
     names = {**scenarios, "params": header.params}
-    body = through_jinja(body, header, names, values, reader, log)
+    render = partial(through_jinja, header=header, names=names, values=values, reader=reader, log=log)
+    if header.dialect.name == "quarto":
+        from slidegen.deck.shortcodes import Shortcodes
+
+        body = Shortcodes(
+            header, render if uses_jinja(start.file, header) else None, values, reader, log
+        ).expanded(body)
+    elif uses_jinja(start.file, header):
+        body = render(body)
 
     # Chunks. The title slide joins here, because a xaringan header may hold inline R.
     title = title_slide(header, values)
@@ -53,7 +61,7 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     # The slide tree, and this edition's share of it.
     sheets = style_sheets(header, assets, log)
     classes = Classes(styled_classes(body, assets, pages), header.excluded_classes)
-    tree = header.dialect.read(body, classes, values.plain, log, has_title=bool(title))
+    tree = header.dialect.read(body, classes, values, log, has_title=bool(title))
     hidden = withheld(private=edition.private, solutions=header.solutions)
     slides, left_out = for_audience(tree.slides, private=edition.private, solutions=header.solutions)
 
@@ -65,7 +73,9 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     writer = HtmlWriter(values, tree.references, log)
     renderer = SlideRenderer(body, writer, filler, assets, log, lambda names: classes.kinds(names) & hidden)
     rendered = [renderer.render(slide) for slide in slides] or [RenderedSlide(start, "")]
-    footer = filler.text_with_math(header.footer, header.places.get("footer", start))
+    footer = logo(header, assets, log) + filler.text_with_math(
+        header.footer, header.places.get("footer", start)
+    )
 
     return Deck(
         header,

@@ -1,7 +1,9 @@
-"""A lecture's own style sheets."""
+"""A lecture's own style sheets and logo."""
 
 import re
+from html import escape
 
+from slidegen.deck.html.divs import DIV
 from slidegen.deck.html.links import Assets, is_external
 from slidegen.deck.html.pages import Pages
 from slidegen.lecture.header import Header
@@ -20,6 +22,19 @@ def style_sheets(header: Header, assets: Assets, log: Log) -> list[str]:
             elif not header.dialect.is_theme(link):
                 sheets.append(assets.address(assets.publish(link, setting.place)))
     return sheets
+
+
+def logo(header: Header, assets: Assets, log: Log) -> str:
+    """It stands before the footer's text."""
+    if header.logo:
+        with log.catching(place := header.places["logo"]):
+            link = (
+                header.logo
+                if is_external(header.logo)
+                else assets.address(assets.publish(header.logo, place))
+            )
+            return f'<img class="slide-logo" src="{escape(link)}" alt="" {DIV}>'
+    return ""
 
 
 def styled_classes(body: Source, assets: Assets, pages: Pages) -> set[str]:

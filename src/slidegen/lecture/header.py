@@ -8,7 +8,7 @@ from typing import Any
 from slidegen.lecture.dialects import dialect_of
 from slidegen.lecture.dialects.base import Dialect
 from slidegen.lecture.privacy import class_names
-from slidegen.lecture.settings import FLAGS, Setting, Settings, read_yaml
+from slidegen.lecture.settings import FLAGS, Setting, Settings, merged_setting, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source
 from slidegen.lecture.syntax import PROPERTIES
@@ -21,6 +21,7 @@ _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 # How deep a lecture's value is merged into the course's: a scenario key by key, the others name by name.
 _MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1, "notation": 1, "execute": 1, "words": 1}
 _NOTATIONS = {"normal": ("sd", "variance"), "gamma": ("rate", "scale")}
+_SHORT_KEYS = {"csl", "decimal", "execute", "logo", "nocite", "words"}  # like too many others, as keywords
 _CONTROL_KEYS = {
     "value",
     "label",
@@ -64,15 +65,21 @@ class Header:
     decimal: str = "."
     words: dict[str, str] = field(default_factory=dict)
     dialect: Dialect = field(default_factory=Dialect)
+    as_given: Settings = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
     overridden: frozenset[str] = frozenset()  # the `--set` paths that applied
 
 
 def _names(setting: Setting) -> str:
-    named = [
-        item.entries().get("name", item) if isinstance(item.value, dict) else item for item in setting.items()
-    ]
-    return ", ".join(item.text() for item in named)
+    """Of one or more people or places, each as text or with a `name`, which may be in parts."""
+    if isinstance(setting.value, list):
+        return ", ".join(map(_names, setting.value))
+    if isinstance(setting.value, dict) and "name" in setting.value:
+        name = setting.value["name"]
+        return (
+            " ".join(map(Setting.text, name.value.values())) if isinstance(name.value, dict) else name.text()
+        )
+    return setting.text()
 
 
 def _language(setting: Setting) -> str:
@@ -160,7 +167,9 @@ def known_settings(root: Setting, log: Log) -> Settings:
     given, dialect = {key.lower(): entry for key, entry in root.entries().items()}, dialect_of(root)
     found = dialect.settings(root)
     for entry in _nested(root):
-        if entry.name.lower() == "excludedclasses":  # remark's option, under xaringan's `nature`
+        if (
+            entry.name.lower() == "excludedclasses" and "excluded_classes" not in given
+        ):  # remark's option, under xaringan's `nature`
             found["excluded_classes"] = entry
         elif entry.name.lower() == "draft" and "draft" not in given and FLAGS.get(str(entry.value).lower()):
             log.error(
@@ -170,7 +179,7 @@ def known_settings(root: Setting, log: Log) -> Settings:
         if key in _READERS or key in ("output", "nature"):
             continue
         # A near miss is an error: `drafts: true` must not publish the lecture.
-        if hint := did_you_mean(key, _READERS, 0.75):
+        if hint := did_you_mean(key, dialect.guarded_keys or _READERS.keys() - _SHORT_KEYS, 0.75):
             log.error(entry.place, f"unknown key '{entry.name}'{hint}")
         elif re.match(f"(?i){UNPUBLISHED}", f"{key.replace('exclude', 'hide')}: {entry.value}"):
             log.error(
@@ -178,19 +187,14 @@ def known_settings(root: Setting, log: Log) -> Settings:
             )
         elif not dialect.has_other_keys:
             log.warning(entry.place, f"unknown key '{entry.name}' is ignored; free values go under params")
-    return found | {key: given[key] for key in _READERS if key in given}
-
-
-def _merged(under: Setting | None, over: Setting, depth: int) -> Setting:
-    if not (depth and under and isinstance(under.value, dict) and isinstance(over.value, dict)):
-        return over
-    changed = {key: _merged(under.value.get(key), entry, depth - 1) for key, entry in over.value.items()}
-    return replace(over, value=under.value | changed)
+    for entry, message in dialect.unsupported(root):
+        log.warning(entry.place, message)
+    return {key: given[key] for key in _READERS if key in given} | found
 
 
 def merged(under: Settings, over: Settings) -> Settings:
     return under | {
-        key: _merged(under.get(key), entry, _MERGE_DEPTH.get(key, 0)) for key, entry in over.items()
+        key: merged_setting(under.get(key), entry, _MERGE_DEPTH.get(key, 0)) for key, entry in over.items()
     }
 
 
@@ -236,6 +240,7 @@ def read_header(root: Setting | None, defaults: Settings, overrides: Sequence[st
     return Header(
         **values,
         dialect=dialect_of(root),
+        as_given=root.entries() if root else {},
         places={key: entry.place for key, entry in settings.items()},
         overridden=frozenset(overridden),
     )

@@ -142,6 +142,15 @@ class Setting:
 Settings = dict[str, Setting]
 
 
+def merged_setting(under: Setting | None, over: Setting, depth: int) -> Setting:
+    if not (depth and under and isinstance(under.value, dict) and isinstance(over.value, dict)):
+        return over
+    changed = {
+        key: merged_setting(under.value.get(key), entry, depth - 1) for key, entry in over.value.items()
+    }
+    return replace(over, value=under.value | changed)
+
+
 class _Converter:
     def __init__(self, start: Place) -> None:
         self.start = start

@@ -67,7 +67,7 @@ def _record(attempt: "Attempt") -> Record:
         "draft": attempt.is_draft,
         "overridden": attempt.overridden,
         "figures": len(set(attempt.figure_keys)),
-        "left_out": deck.left_out if deck else {"draft lecture": 1},
+        "left_out": deck.left_out if deck else {"Quarto page" if attempt.is_page else "draft lecture": 1},
         "slides": [slide.place for slide in deck.slides] if deck else [],
         "links": deck.assets.links if deck else {},
         "facts": deck.facts if deck else {},
@@ -158,7 +158,7 @@ class _Build:
         lecture, report, owner = attempt.lecture, self.report, page_folder(attempt.lecture)
         for diagnostic in attempt.log:
             report.log.add(diagnostic)
-        if attempt.is_draft and not self.options.private:
+        if attempt.is_page or (attempt.is_draft and not self.options.private):
             report.withdrawn += [lecture] if owner in self.output.entries else []
             self.output.keep_only(self.output.entries.keys() - {owner})
         elif attempt.files is None:

@@ -17,6 +17,7 @@ from slidegen.deck.html.pages import Pages
 from slidegen.figures.figure import Spec
 from slidegen.figures.painter import Painter
 from slidegen.figures.shared import on_shared_axes
+from slidegen.lecture.project import NotSlides
 from slidegen.library.table import TABLE
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
@@ -41,6 +42,7 @@ class Attempt:
     log: Log = field(default_factory=Log)
     deck: Deck | None = None
     is_draft: bool = False
+    is_page: bool = False  # of a Quarto project, and no lecture
     overridden: Sequence[str] = ()
     figure_keys: list[str] = field(default_factory=list)
     files: dict[str, bytes] | None = None  # None if there is nothing fit to write
@@ -75,7 +77,7 @@ class Compiler:
         report: Report,
     ) -> None:
         self.tree, self.options, self.cache, self.painter = settings.tree, options, cache, painter
-        self.settings = settings
+        self.course, self.settings = course, settings
         self.pages = _pages(course, theme_key)
         self.drawings = Drawings(cache, painter, report)
         self.edition = Edition(options.private, options.errors_in_place, options.run_code)
@@ -115,6 +117,10 @@ class Compiler:
         try:
             with self.cache.for_chains():
                 self._compile(attempt)
+        except NotSlides as page:
+            attempt.is_page = not self.course.is_named(lecture)
+            if not attempt.is_page:
+                attempt.log.add(page.at(Place(lecture, 1)))
         except Exception as error:  # the other lectures, and the preview, must outlive even a bug
             problem = error if isinstance(error, Problem) else Problem(f"{BUG}: {error!r}")
             attempt.log.add(problem.at(Place(lecture, 1)))

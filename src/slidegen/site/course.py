@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slidegen.support.diagnostics import Place, Problem
-from slidegen.support.files import LECTURE_SUFFIXES, SETTINGS_NAMES, Tree, files_under, is_paperwork
+from slidegen.support.files import (
+    LECTURE_SUFFIXES,
+    SETTINGS_NAMES,
+    Tree,
+    files_under,
+    is_paperwork,
+    is_quartos,
+)
 from slidegen.support.theme import Theme
 
 _PRIVATE_OUTPUT = ("cache", "draft", "export-instructor", "instructor", "preview")
@@ -16,6 +23,11 @@ _PRIVATE_OUTPUT = ("cache", "draft", "export-instructor", "instructor", "preview
 def _is_private(name: str) -> bool:
     """Partials, hidden files, and what editors leave beside a file that is open."""
     return name.startswith(("_", ".", "~", "#"))
+
+
+def _is_quarto_project(folder: Path) -> bool:
+    """One that is built as it stands. Its .qmd files are then the only ones that may be lectures."""
+    return not (folder / "content").is_dir() and any(folder.glob("_quarto.y*ml"))
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,11 @@ class Course:
         """The files that may be lectures, chosen or not; and each course.yml, the outermost first."""
         if self.lone and self.chosen:
             return [self.chosen.name], []
+        if _is_quarto_project(self.base):
+            skipped = (self.build.name, "node_modules", "renv", "venv")
+            found = files_under(self.base, lambda name: _is_private(name) or name in skipped)
+            names = (path.relative_to(self.base).as_posix() for path in found)
+            return sorted(name for name in names if is_quartos(name) and not is_paperwork(name)), []
         files = [*(path.name for path in self.base.glob("[Cc][Oo]*")), *self._files()]
         lectures = [name for name in files if name.lower().endswith(LECTURE_SUFFIXES) and "/" in name]
         settings = [name for name in files if name.rpartition("/")[2].lower() in SETTINGS_NAMES]
@@ -56,6 +73,9 @@ class Course:
 
     def is_chosen(self, lecture: str) -> bool:
         return self.chosen is None or (self.base / lecture).is_relative_to(self.chosen)
+
+    def is_named(self, lecture: str) -> bool:
+        return self.base / lecture == self.chosen
 
     def keep_private_output_from_git(self) -> None:
         with suppress(OSError), (self.build / ".gitignore").open("x", encoding="ascii") as ignored:
@@ -80,6 +100,10 @@ def _as_named(path: Path) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
+def _work_tree(start: Path) -> Path:
+    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
+
+
 def find_course(path: Path) -> Course:
     shown = Place(str(path))
     if not path.exists():
@@ -94,9 +118,11 @@ def find_course(path: Path) -> Course:
         raise Problem("names that start with _ are partials, and are built only inside a lecture", shown)
     if content:
         return Course(content.parent, content.parent, None if path == content else path)
+    project = next(filter(_is_quarto_project, (path, *path.parents)), None)
+    if project and (path.is_dir() or is_quartos(path.name)):
+        return Course(project, _work_tree(project), None if path == project else path)
     if path.is_dir():
         raise Problem(
             "no content/ folder here; name a lecture file, or start a course with: slidegen new DIR", shown
         )
-    work_tree = next((folder for folder in path.parents if (folder / ".git").exists()), path.parent)
-    return Course(path.parent, work_tree, path, lone=True)
+    return Course(path.parent, _work_tree(path.parent), path, lone=True)

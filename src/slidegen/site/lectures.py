@@ -5,12 +5,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from slidegen.lecture.dialects import dialect_of
 from slidegen.lecture.header import Header, known_settings, merged, read_header, split_header
+from slidegen.lecture.project import NotSlides, with_inherited
 from slidegen.lecture.settings import Setting, Settings, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source
 from slidegen.support.diagnostics import Log, Place, Problem
-from slidegen.support.files import Reader, Tree
+from slidegen.support.files import Reader, Tree, is_quartos
 
 _MAY_BE_DRAFT = re.compile(
     rf"(?i){UNPUBLISHED}|\bdrafts?[ \t]*[:=](?![ \t]*(?:false|no|off)\b)|\A\s*---\s*exclude"
@@ -57,13 +59,18 @@ class CourseSettings:
                     raise Problem(diagnostic.message, diagnostic.place)
             defaults = merged(defaults, settings)
         root, body = split_header(reader.text(lecture), lecture)
+        if is_quartos(lecture) or dialect_of(root).name == "quarto":
+            root = with_inherited(root, lecture, reader)
         return read_header(root, defaults, overrides, log), body
 
     def forbid(self, lecture: str, overrides: Sequence[str], *, has_solutions: bool) -> bool:
         """Whether public files made earlier must go. If a fault leaves that in doubt, they must."""
         log, header, doubtful = Log(), None, []
         with log.catching(Place(lecture)):
-            header, body = self.open(lecture, Reader(self.tree), overrides, log)
+            try:
+                header, body = self.open(lecture, Reader(self.tree), overrides, log)
+            except NotSlides:
+                return True
             doubtful = [body.text]
         if any(found.severity == "error" for found in log):
             for file in (lecture, *self._files_over(lecture)):

@@ -14,7 +14,7 @@ _INCLUDE = re.compile(
     r"\{%[-+]?\s*(?:include|import|from)\b(?P<jinja>(?s:.{0,2000}?))%\}"
     r"|\{\{<\s*include\s(.{0,500}?)>\}\}|\bchild\s*[=:(](.{0,2000})|knit_child\((.{0,500})"
 )
-_NAME = re.compile(r"""(?i)"([^"\n]+\.r?md)"|'([^'\n]+\.r?md)'|([^\s"'(\[,=]+\.r?md)\b""")
+_NAME = re.compile(r"""(?i)"([^"\n]+\.[rq]?md)"|'([^'\n]+\.[rq]?md)'|([^\s"'(\[,=]+\.[rq]?md)\b""")
 _SPELT_OUT = re.compile(r"""\s*(["'])[^"']*\1\s*(?:(?:ignore|with|without|as|import)\b.*|-)?""", re.DOTALL)
 
 # Compiles a lecture, only to see what it includes.

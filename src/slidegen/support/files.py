@@ -6,6 +6,7 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,10 @@ SETTINGS_NAMES = ("course.yml", "course.yaml")
 def is_knitrs(lecture: str) -> bool:
     """Such a lecture keeps to knitr's ways: its braces are not Jinja's, and code in its comments runs."""
     return lecture.lower().endswith((".rmd", ".qmd"))
+
+
+def is_quartos(lecture: str) -> bool:
+    return lecture.lower().endswith(".qmd")
 
 
 def is_paperwork(name: str) -> bool:
@@ -183,9 +188,33 @@ class Reader:
     def text(self, name: str) -> str:
         return decode(self.read(name, limits.TEXT_BYTES))
 
+    def yaml_in(self, folder: str, stem: str) -> str:
+        """The name of that file, in either spelling; nothing if there is none."""
+        for name in (posixpath.join(folder, stem + suffix) for suffix in (".yml", ".yaml")):
+            with suppress(Missing):
+                self.read(name)
+                return name
+        return ""
+
+    def folders_to_project(self, file: str) -> list[str]:
+        """From the file's own up to the one with `_quarto.yml`; none if there is no such project."""
+        folders = [posixpath.dirname(file)]
+        while not self.yaml_in(folders[-1], "_quarto"):
+            if os.path.normpath(self.tree.base / folders[-1]) == str(self.tree.root):
+                return []
+            above = posixpath.normpath(posixpath.join(folders[-1], ".."))
+            folders.append("" if above == "." else above)
+        return folders
+
     def find(self, link: str, *beside: str, limit: int = limits.ASSET_BYTES) -> tuple[str, bytes]:
         """The name and bytes of `link`, looked for next to each of the files `beside` in turn."""
         link = link.replace("\\", "/")
+        if (
+            link[:1] == "/"
+            and any(map(is_quartos, beside))
+            and (folders := self.folders_to_project(beside[-1]))
+        ):
+            link, beside = link[1:], (posixpath.join(folders[-1], ""),)  # from the top of Quarto's project
         if re.match(r"(?i)/|~/|[a-z]:/|file:", link):
             raise Problem(f"{link} is an absolute path; copy the file into the course and link to it there")
         absent: list[Missing] = []

@@ -251,12 +251,13 @@ def _rendered(
         ) from error
 
 
+def uses_jinja(lecture: str, header: Header) -> bool:
+    return not is_knitrs(lecture) or header.places.get("scenarios", Place("")).file == lecture
+
+
 def through_jinja(
     body: Source, header: Header, names: Mapping[str, Any], values: Values, reader: Reader, log: Log
 ) -> Source:
-    lecture = body.places[0].file
-    if is_knitrs(lecture) and header.places.get("scenarios", Place("")).file != lecture:
-        return body
     for name in header.scenarios.keys() & _TAKEN_NAMES:
         log.error(header.scenarios[name].place, f"'{name}' already means something; rename the scenario")
     scenarios = {name: names[name] for name in header.scenarios}

@@ -3,9 +3,9 @@
 Each gives tokens, and all tokens become the one slide tree here. So what is private is decided in one place.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 from slidegen.lecture.edition import apply_layouts, is_blank
 from slidegen.lecture.nodes import Mark, Math, Reference, Token
@@ -14,7 +14,14 @@ from slidegen.lecture.scanner import scan
 from slidegen.lecture.settings import Setting, Settings
 from slidegen.lecture.slides import Slide, read_slides
 from slidegen.lecture.source import Source
-from slidegen.support.diagnostics import Log
+from slidegen.support.diagnostics import Diagnostic, Log
+
+
+class Held(Protocol):
+    """The values that Jinja and the chunks left in the text."""
+
+    def plain(self, text: str) -> str: ...
+    def errors_in(self, text: str) -> list[Diagnostic]: ...
 
 
 class SlideTree(NamedTuple):
@@ -29,6 +36,7 @@ class Dialect:
     name: ClassVar[str] = "slidegen"
     has_other_keys: ClassVar[bool] = False  # in its header, which are no cause for a warning
     has_markdown_titles: ClassVar[bool] = False
+    guarded_keys: ClassVar[Sequence[str]] = ()  # if any, only a near miss of one of these is an error
 
     def claims(self, header: Setting | None) -> bool:
         return True
@@ -36,6 +44,14 @@ class Dialect:
     def settings(self, header: Setting) -> Settings:
         """What its header says in other words, under slidegen's keys."""
         return {}
+
+    def configured(self, header: Setting) -> "Dialect":
+        """With what the header says about how the body is read."""
+        return self
+
+    def unsupported(self, header: Setting) -> Iterator[tuple[Setting, str]]:
+        """What the header asks for in vain, and the warning for it."""
+        return iter(())
 
     def is_theme(self, css: str) -> bool:
         """Whether an entry under `css` names a theme that slidegen's stands in for."""
@@ -47,7 +63,7 @@ class Dialect:
     def tokens(self, body: Source, classes: Classes, log: Log) -> list[Token]:
         return scan(body, classes, log)
 
-    def trimmed(self, slides: list[Slide]) -> list[Slide]:
+    def trimmed(self, slides: list[Slide], values: Held) -> list[Slide]:
         """A loop that writes a `---` each round leaves one too many, at one end or the other."""
         for end in (-1, 0):
             if (
@@ -58,14 +74,11 @@ class Dialect:
                 del slides[end]
         return slides
 
-    def read(
-        self, body: Source, classes: Classes, plain: Callable[[str], str], log: Log, *, has_title: bool
-    ) -> SlideTree:
-        """`plain` turns the values that Jinja left in a property into text."""
+    def read(self, body: Source, classes: Classes, values: Held, log: Log, *, has_title: bool) -> SlideTree:
         tokens = self.tokens(body, classes, log)
-        slides, first = read_slides(tokens, plain, classes, log), 1 if has_title else 0
+        slides, first = read_slides(tokens, values.plain, classes, log), 1 if has_title else 0
         return SlideTree(
-            apply_layouts(slides[:first] + self.trimmed(slides[first:]), log),
+            apply_layouts(slides[:first] + self.trimmed(slides[first:], values), log),
             [token for token in tokens if isinstance(token, Math)],
             {token.label: token.line for token in tokens if isinstance(token, Reference)},
             sum(isinstance(token, Mark) and token.kind == "comment" for token in tokens),

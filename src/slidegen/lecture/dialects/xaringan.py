@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from slidegen.lecture.dialects.base import Dialect
+from slidegen.lecture.dialects.base import Dialect, Held
 from slidegen.lecture.settings import Setting, Settings
 from slidegen.lecture.slides import Slide
 
@@ -32,7 +32,8 @@ class Xaringan(Dialect):
     def settings(self, header: Setting) -> Settings:
         options = _inside(_moon_reader(header))
         ratio = _inside(options.get("nature")).get("ratio") or Setting("ratio", "4:3", header.place)
-        return {key: options[key] for key in ("css", "seal") if key in options} | {"ratio": ratio}
+        found = {key: options[key] for key in ("css", "seal") if key in options} | {"ratio": ratio}
+        return {key: entry for key, entry in found.items() if key not in _inside(header)}
 
     def is_theme(self, css: str) -> bool:
         return "." not in css
@@ -41,5 +42,5 @@ class Xaringan(Dialect):
         applies = {"own-css": not all(map(self.is_theme, css)), "metropolis": "metropolis" in css}
         return [*super().body_classes(css), *filter(applies.get, applies)]
 
-    def trimmed(self, slides: list[Slide]) -> list[Slide]:
+    def trimmed(self, slides: list[Slide], values: Held) -> list[Slide]:
         return slides  # here a blank slide is meant

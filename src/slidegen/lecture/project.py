@@ -1,0 +1,80 @@
+"""What a Quarto lecture inherits: from `_quarto.yml`, then each folder's `_metadata.yml`."""
+
+import os
+import posixpath
+from dataclasses import replace
+from fnmatch import fnmatch
+
+from slidegen.lecture.dialects.quarto import formats, is_for_slides
+from slidegen.lecture.settings import Setting, Settings, merged_setting, read_yaml
+from slidegen.support import limits
+from slidegen.support.diagnostics import Place, Problem
+from slidegen.support.files import Reader
+
+_PROJECTS_OWN = ("project", "website", "book", "profile", "title", "subtitle")
+
+
+class NotSlides(Problem):
+    """A page of a Quarto project, such as its syllabus."""
+
+
+def read_file(reader: Reader, file: str) -> Settings:
+    text = reader.text(file).rstrip().removesuffix("\n---")
+    return read_yaml(posixpath.basename(file), text, Place(file, 1)).entries()
+
+
+def _below(settings: Settings, *keys: str) -> list[str]:
+    for key in keys[:-1]:
+        settings = settings[key].entries() if key in settings else {}
+    return [item.text() for item in settings[keys[-1]].items()] if keys[-1] in settings else []
+
+
+def _is_named(path: str, pattern: str) -> bool:
+    pattern = pattern.removeprefix("./").strip("/").replace("**/", "*")
+    return any(fnmatch(path, form) for form in (pattern, f"{pattern}/*", f"*/{pattern}", f"*/{pattern}/*"))
+
+
+def _is_held_back(path: str, project: Settings) -> bool:
+    rendered = _below(project, "project", "render")
+    barred = [*_below(project, "website", "drafts"), *(name[1:] for name in rendered if name[:1] == "!")]
+    return any(_is_named(path, pattern) for pattern in barred)
+
+
+def _with_files(settings: Settings, reader: Reader) -> list[Settings]:
+    listed = [
+        item
+        for key in ("metadata-file", "metadata-files")
+        if key in settings
+        for item in settings[key].items()
+    ]
+    files = []
+    for item in listed:
+        with item.blamed():
+            files.append(read_file(reader, reader.find(item.text(), item.place.file)[0]))
+    return [settings, *files]
+
+
+def with_inherited(header: Setting | None, lecture: str, reader: Reader) -> Setting:
+    """One flat header. At each level, what stands under the slides' format counts before the rest."""
+    own, start = header.entries() if header else {}, Place(lecture, 1)
+    folders = reader.folders_to_project(lecture)
+    project = read_file(reader, reader.yaml_in(folders[-1], "_quarto")) if folders else {}
+    files = [reader.yaml_in(folder, "_metadata") for folder in reversed(folders)]
+    inherited = {key: entry for key, entry in project.items() if key not in _PROJECTS_OWN}
+    given = [inherited, *(read_file(reader, file) for file in files if file), own]
+    levels = [level for settings in given for level in _with_files(settings, reader)]
+    # A site's pages inherit its slides' format too, after their own.
+    nearest = list(next(filter(None, map(formats, reversed(levels))), {}))
+    if not any(map(is_for_slides, nearest if formats(own) else nearest[:1])):
+        raise NotSlides(
+            "this is a page and not slides; for slides, put format: revealjs in its header", start
+        )
+    flat = Setting("the header", {}, start)
+    for level in levels:
+        options = [entry for name, entry in formats(level).items() if is_for_slides(name)]
+        for entry in (replace(flat, value=level), *options):
+            flat = merged_setting(flat, entry, limits.NESTING) if isinstance(entry.value, dict) else flat
+    fixed, base = {"format": Setting("format", "revealjs", start)}, reader.tree.base
+    if folders and _is_held_back(os.path.relpath(base / lecture, base / folders[-1]), project):
+        fixed["draft"] = Setting("draft", "true", start)
+    return Setting("the header", flat.entries() | fixed, start)
