@@ -29,7 +29,9 @@ def read_attributes(text: str) -> Attributes:
     name, classes, values = "", [], {}
     for key, value, is_name, word in _PART.findall(text):
         if key:
-            values[key.lower().removeprefix("data-")] = value.rstrip(",").strip("\"'“”")
+            values[key.lower().removeprefix("data-")] = (
+                value[1:-1] if value[:1] in "\"'“" else value.rstrip(",")
+            )
         elif is_name:
             name = word
         elif word != "-":

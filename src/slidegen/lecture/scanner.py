@@ -118,7 +118,7 @@ class Scanner:
         self.log = log
         self.position = 0
         self.heading_end = -1  # where its attributes stand
-        self.raw_end = -1, -1  # the fence that closes a block of raw HTML
+        self.raw_end: tuple[int, int] | None = None  # the fence that closes a block of raw HTML
         self.understood: list[tuple[int, int]] = []  # no slip is looked for in these stretches
         self.vary_marks = {
             mark.start() for mark in re.finditer(f"[{ROUND}{VARY_END}]", self.text)
@@ -147,13 +147,17 @@ class Scanner:
     def tokens(self) -> Iterator[Token]:
         yield Mark("slide", self.source.place(0))
         yield from self.properties()
-        while match := self.pattern.search(self.text, self.position):
+        while True:
+            match = self.pattern.search(self.text, self.position)
+            if self.raw_end and (not match or match.start() >= self.raw_end[0]):
+                yield self.text[self.position : self.raw_end[0]]
+                self.position, self.raw_end = max(self.position, self.raw_end[1]), None
+                continue
+            if not match:
+                break
             if match.start() > self.position:
                 yield self.text[self.position : match.start()]
             self.position = match.end()
-            if match.start() == self.raw_end[0]:
-                self.position = self.raw_end[1]
-                continue
             if match.lastgroup in _UNDERSTOOD:
                 self.understood.append(match.span())
             yield from getattr(self, f"on_{match.lastgroup}")(match, self.source.place(match.start()))
@@ -218,6 +222,12 @@ class Scanner:
         if "callout" in attributes and (title := _DIV_TITLE.match(self.text, match.end())):
             attributes += f" heading={title[1]}"  # a callout's first heading is its title
         yield Fence(match[0], attributes, place)
+        if "callout" in attributes and (words := read_attributes(attributes).get("title")):
+            yield from ("\n###", *self.inline(words, place), "\n")
+
+    def inline(self, text: str, place: Place) -> list[Token]:
+        """Of a title or a caption. Its slips are reported with the text around it."""
+        return scan(Source.at(f" {text}", place), self.classes, Log())[1:]
 
     def starts_slide(self, match: re.Match[str], place: Place) -> bool:
         """Whether this heading does."""
@@ -367,7 +377,7 @@ class Scanner:
         yield Html(f"<figure{name}>", "figure", place)
         yield Image(source, match["alt"], title, place, attributes._replace(id=""))
         yield Html("<figcaption>", "figcaption", place)
-        yield from scan(Source.at(f" {match['alt']}", place), self.classes, Log())[1:]
+        yield from self.inline(match["alt"], place)
         yield from (Html(f"</{tag}>", tag, place) for tag in ("figcaption", "figure"))
 
     def on_reference(self, match: re.Match[str], place: Place) -> Iterator[Token]:

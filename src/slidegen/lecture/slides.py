@@ -235,7 +235,7 @@ class _SlideReader:
         )
         private |= {NOTE} if "note" in names and closer == ":::" else set()
         private |= self.known.kinds([given.id]) if closer == ":::" else set()
-        private |= {HIDDEN} if given.get("visibility").lower() == "hidden" else set()
+        private |= {EXCLUDED} if given.get("visibility").lower() == "hidden" else set()
         if len(names) < len(given.classes) or any(
             key.startswith(("when-", "unless-")) for key, _ in given.values
         ):
@@ -411,6 +411,7 @@ def read_slides(
     """`plain` turns the values that Jinja left in a property or a tag into text."""
     readers: list[_SlideReader] = []
     section: frozenset[str] = frozenset()  # a section that is called a solution takes its slides with it
+    is_after_rule = False
 
     def start(place: Place) -> None:
         if len(readers) == limits.SLIDES:
@@ -423,12 +424,13 @@ def read_slides(
         kind = token.kind if isinstance(token, Mark) else ""
         if isinstance(token, Mark) and (kind == "slide" or (kind == "rule" and readers[-1].is_outermost)):
             start(token.place)
+            is_after_rule = kind == "rule"
             continue
         if isinstance(token, Heading) and token.starts_slide and readers[-1].is_outermost:
             if token.level == 1:
                 section = known.kinds(read_attributes(plain(token.attributes)).classes)
             # A rule and a slide's heading are one break. Before a section, Quarto keeps the empty slide.
-            if readers[-1].is_empty and not (token.level == 1 and readers[2:]):
+            if readers[-1].is_empty and not (token.level == 1 and is_after_rule):
                 readers[-1].place, readers[-1].section = token.place, section
             else:
                 start(token.place)

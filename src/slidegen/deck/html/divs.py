@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from bs4 import BeautifulSoup, Tag
+from bs4.element import AttributeValueList
 
 from slidegen.deck.html.steps import MARK, classes_of
 from slidegen.lecture.attributes import Attributes
@@ -35,12 +36,13 @@ def as_html(attributes: Attributes, classes: tuple[str, ...]) -> str:
 
 def _callout(soup: BeautifulSoup, box: Tag, kind: str) -> None:
     box["class"] = " ".join(dict.fromkeys(["callout", *classes_of(box)]))
-    first, words = box.find(True), str(box.attrs.pop("title", ""))
+    first = box.find(True)
+    box.attrs.pop("title", None)  # the scanner has made it a heading
     title = soup.new_tag("div", attrs={"class": "callout-title"})
-    if not words and first and first.name in _HEADINGS:
+    if first and first.name in _HEADINGS:
         title.extend(list(first.extract().contents))
-    elif words or (kind and box.get("data-appearance") not in ("simple", "minimal")):
-        title.string = words or kind.capitalize()
+    elif kind and box.get("data-appearance") not in ("simple", "minimal"):
+        title.string = kind.capitalize()
     if title.contents:
         box.insert(0, title)
 
@@ -57,7 +59,7 @@ def _tabset(soup: BeautifulSoup, tabset: Tag) -> None:
             panel.append(child)
         else:
             tabset.insert_before(child)
-    tabset["class"] = " ".join([*classes_of(tabset), "panelset"])
+    tabset["class"] = AttributeValueList([*classes_of(tabset), "panelset"])
 
 
 def share_of_column(element: Tag) -> float:

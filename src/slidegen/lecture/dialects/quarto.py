@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from slidegen.lecture.dialects.base import Dialect, Held
-from slidegen.lecture.nodes import Math, Property, Token
+from slidegen.lecture.edition import walk
+from slidegen.lecture.nodes import Group, Math, Property, Token
 from slidegen.lecture.privacy import Classes
 from slidegen.lecture.settings import FLAGS, Setting, Settings
 from slidegen.lecture.slides import Slide
@@ -15,6 +16,7 @@ from slidegen.support.diagnostics import Log
 from slidegen.support.sentinels import VALUE
 
 _CHUNK_KEYS = re.compile(r"echo|eval|include|output|warning|error|message|(?:fig|code|out|output)-.*")
+_DEFINITION = re.compile(r"\\(?:\w*command|def|DeclareMathOperator)\b")
 _DARK_THEMES = {"black", "blood", "dark", "dracula", "league", "moon", "night"}
 _UNSUPPORTED = (
     "filters",
@@ -74,8 +76,8 @@ def _is_set_up(slide: Slide, values: Held) -> bool:
     """Nothing but macros, and chunks that show nothing or could not run."""
     nodes = [
         node
-        for node in (*slide.content, *slide.notes)
-        if not (isinstance(node, Math) and "command" in node.tex)
+        for node in walk(slide.content + slide.notes)
+        if not (isinstance(node, Group) or (isinstance(node, Math) and _DEFINITION.search(node.tex)))
     ]
     text = "".join(node if isinstance(node, str) else "?" for node in nodes)
     return not (VALUE.pattern.sub("", text) if values.errors_in(text) else text).strip()
@@ -155,7 +157,11 @@ class Quarto(Dialect):
         named = []
         for slide in slides:
             heading = _heading(slide).lower()
-            name = re.sub(r"[^\w.-]|^[\W\d_]+", "", "-".join(heading.split())) if heading[:1] == "#" else ""
+            name = (
+                re.sub(r"[^\w.-]|^[\W\d_]+", "", "-".join(heading.lstrip("#").split()))
+                if heading[:1] == "#"
+                else ""
+            )
             name, seen[name] = f"{name}-{seen[name]}" if seen[name] else name or "section", seen[name] + 1
             named.append(
                 replace(slide, properties={"name": Property("name", name, slide.place)} | slide.properties)

@@ -36,15 +36,15 @@ class QuartoScanner(Scanner):
     def __init__(self, source: Source, classes: Classes, log: Log, slide_level: int) -> None:
         super().__init__(source, classes, log)
         self.slide_level = slide_level
+        # The title slide is written as slidegen's own, and ends at a rule.
+        self.title_end = self.text.find("\n---\n") + 1 if self.text.startswith("class: ") else -1
 
     def tokens(self) -> Iterator[Token]:
         for token in super().tokens():
             yield _with_dashes(token) if isinstance(token, str) and "--" in token else token
 
     def starts_slide(self, match: re.Match[str], place: Place) -> bool:
-        # The title slide's headings come before the rule that ends it.
-        is_title = self.text.startswith("class: ") and match.start() < self.text.find("\n---\n")
-        if is_title or len(match[0]) > self.slide_level:
+        if match.start() < self.title_end or len(match[0]) > self.slide_level:
             return False
         above = self.text[self.text.rfind("\n", 0, max(match.start() - 1, 0)) + 1 : match.start()]
         if not (ends_block := _ENDS_BLOCK.match(above.strip())):
@@ -57,7 +57,7 @@ class QuartoScanner(Scanner):
         elif " " in match[0].strip() and self.text[match.start() - 2 : match.start()] != "\n\n":
             yield match[0]  # under a table's headings
         else:
-            yield Mark("rule", self.source.place(match.end()))
+            yield Mark("slide" if match.start() == self.title_end else "rule", self.source.place(match.end()))
             yield from self.properties()
 
     def on_line_break(self, match: re.Match[str], place: Place) -> Iterator[Token]:
