@@ -195,6 +195,24 @@ FORMS = st.sampled_from(
             "::: [W]\nX\n:::",
             ":: W\nX\n::",
             "::: W\nX",
+            "::: {W}\nX\n:::",
+            "::: {#W}\nX\n:::",
+            '::: {.box class="W"}\nX\n:::',
+            "::: W\n::: box\na\n:::\nX\n:::",
+            "::: W\n\n## a\n\nX\n:::",
+            "[X]{.W}",
+            "[X] {.W}",
+            "(X){.W}",
+            "[X]{W}",
+            "[X]{.W",
+            "\n---\n## a {.W}\nX",
+            "\n\n## a {.W}\n\nX",
+            "\n\n### a {.W}\nX",
+            "\n\n## a {W}\nX",
+            "![X](https://example.org/a.png){.W}",
+            "[X](https://example.org){.W}",
+            "`X`{.W}",
+            "$X${.W}",
         ),
         *(
             "\n---\nclass: W\nX",
@@ -229,17 +247,19 @@ AROUND = st.sampled_from(
         "{{% vary n in [1, 2] %}}\n{}\n{{% endvary %}}",
     ]
 )
+HEADERS = st.sampled_from(["", "---\nformat: revealjs\n---\n"])
 
 
 @settings(max_examples=max(settings().max_examples, 400))
-@given(WORDS, FORMS, INSIDE, AROUND, st.sampled_from(["", " ", "    ", "\t"]))
-def test_a_marked_word_is_in_no_public_file(tmp_path_factory, word, form, inside, around, indent):
+@given(WORDS, FORMS, INSIDE, AROUND, st.sampled_from(["", " ", "    ", "\t"]), HEADERS)
+def test_a_marked_word_is_in_no_public_file(tmp_path_factory, word, form, inside, around, indent, header):
     course = CourseFolder(tmp_path_factory.getbasetemp() / "private")
     shutil.rmtree(course.site, ignore_errors=True)
     lines = form.replace("W", word).replace("X", inside).split("\n")
     course.write(
         "a.md",
-        "shown\n" + around.format("\n".join(line if line == "---" else indent + line for line in lines)),
+        f"{header}shown\n"
+        + around.format("\n".join(line if line == "---" else indent + line for line in lines)),
     )
     result = CliRunner().invoke(commands, ["build", str(course.path)], catch_exceptions=False)
     assert BUG not in result.output and course.page().exists() == (result.exit_code == 0)

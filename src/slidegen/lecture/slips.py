@@ -21,7 +21,7 @@ _SLIPS = {
         rf"""^[ \t]*(?:<!--[ \t]*)?(?:{UNPUBLISHED})["']?[ \t]*(?:-->|#.*)?$""",
     ],
     "works only on the first lines after --- or --, as class: solution or exclude: true": [
-        rf"^[ \t]*class(?:es)?[ \t]*[:=]{_LISTED}?(?:\n[ \t]*- *)?\b(?:{PRIVATE_WORDS})\b{_LISTED}$",
+        rf"^[ \t]*class(?:es)?[ \t]*[:=]{_LISTED}?(?:\n[ \t]*- *)?\b(?:{PRIVATE_WORDS}|note)\b{_LISTED}$",
         rf"""^[ \t]*(?:exclud\w*|(?-i:{SOLUTION_WORDS}))[ \t]*[:=][ \t]*{_YES}["']?[ \t]*$""",
     ],
     f"hides nothing here; {_AS_CLASS}": [
@@ -29,6 +29,7 @@ _SLIPS = {
         rf"\.(?:{PRIVATE_WORDS}) *\[",
         rf"\b(?:{SOLUTION_WORDS}|notes)\[(?!\^)",
         rf"\[/(?:{PRIVATE_WORDS})\]",
+        rf"\{{\.note\b(?!-)|(?:\]|^[ \t]*#.{{0,200}} )\{{(?:{PRIVATE_WORDS}|note)\}}",
         r"\bvisibility=\W?hidden",
         rf"<!--\s*(?:_class|\.slide|\.element):.*\b(?:{PRIVATE_WORDS})\b",
         rf"""<[ \t]*(?:(?:div|span|aside)\b[^<>\n]{{0,200}}?\b)?(?:{PRIVATE_WORDS})\b(?=[^<>\n]*>|["'])""",
