@@ -5,6 +5,7 @@ from functools import partial
 
 from slidegen.bayes.notation import written_with
 from slidegen.deck.chunks.knit import Knitter
+from slidegen.deck.chunks.own_slides import with_result_slides
 from slidegen.deck.chunks.r_session import RSession
 from slidegen.deck.deck import Deck, Edition, facts_of
 from slidegen.deck.errors import with_errors
@@ -55,7 +56,7 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     # Chunks. The title slide joins here, because a xaringan header may hold inline R.
     title = title_slide(header, values)
     session = RSession(table.for_chunks(header.digits), names | {"metadata": metadata(header)})
-    knitter = Knitter(start.file, session, values, reader, log)
+    knitter = Knitter(start.file, header, session, values, reader, log)
     body = knitter.knit(Source.join([*title, body]), pages.theme.figure_style, run_code=edition.run_code)
 
     # The slide tree, and this edition's share of it.
@@ -63,7 +64,8 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     classes = Classes(styled_classes(body, assets, pages), header.excluded_classes)
     tree = header.dialect.read(body, classes, values, log, has_title=bool(title))
     hidden = withheld(private=edition.private, solutions=header.solutions)
-    slides, left_out = for_audience(tree.slides, private=edition.private, solutions=header.solutions)
+    written = list(with_result_slides(tree.slides))
+    slides, left_out = for_audience(written, private=edition.private, solutions=header.solutions)
 
     # HTML.
     macros = Macros(header.macros, tree.formulas, values, log)

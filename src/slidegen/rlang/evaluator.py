@@ -19,7 +19,7 @@ _CONSTANTS = {
     "Inf": math.inf,
     "pi": math.pi,
 }
-_PACKAGES = re.compile(r"^(base|stats|knitr|bayesrules|ggplot2|rmarkdown)::")
+_PACKAGES = re.compile(r"^(base|stats|knitr|bayesrules|ggplot2|rmarkdown|xaringanExtra)::")
 _ASSIGNED = re.compile(
     r"(?<![\w.])([\w.]++)[\])]*+\s*+(?:<<?-|=(?!=)|[\[$]|%<>%)|(?:->|\bfor\s*\()\s*([\w.]+)"
 )

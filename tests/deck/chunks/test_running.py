@@ -54,7 +54,7 @@ def test_full_r_goes_through_knitr(course, rscript):
     first, second = course.slides(text, "--run-code", name="a.Rmd")
     assert words(first) == "## [1] 3 2 1 É!" and "center" in first["class"]
     assert second.table and second.img["alt"] == "Dots"
-    assert [path.name for path in course.site.rglob("*.png")] == [second.img["src"].rpartition("/")[2]]
+    assert [path.name for path in course.site.rglob("figure-*.svg")] == [second.img["src"].rpartition("/")[2]]
     assert [path.name for path in (course.path / "content").iterdir()] == ["a.Rmd"]
 
 
@@ -68,3 +68,50 @@ def test_an_r_failure_points_at_its_chunk(course, rscript):
 def test_without_r_the_error_says_what_to_install(course, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "install R" in course.error("```{r}\nrev(1:2)\n```", "--run-code", name="a.Rmd")
+
+
+def test_r_has_the_scenarios_in_full(course, rscript):
+    written = "  fit:\n    model: |\n      y ~ Normal(mu, 1)\n      mu ~ Normal(0, 1)\n    data: [1, 2, 3]\n"
+    text = CALLS.replace("scenarios:\n", "scenarios:\n" + written) + (
+        "```{r, echo=FALSE, comment=''}\nrm(list = ls())\np <- calls$posterior\n"
+        "cat(identical(p$sd, sqrt(23) / 8), max(abs(p$interval(0.9) - qgamma(c(0.05, 0.95), 23, 8))) < 1e-12,\n"
+        "  sum(calls$data$values), length(p$pdf(1:3)), round(fit$posterior$mu$mean, 2), fit$data$y$values)\n```\n"
+        "`{r} rev(calls$data$n)` and `{python} calls.data.n + 1`"
+    )
+    assert words(course.slide(text, "--run-code")) == "TRUE TRUE 11 3 1.5 1 2 3 4 and 5"
+
+
+def test_a_chunk_that_needs_r_breaks_no_other(course, rscript):
+    text = "```{r}\nlibrary(bayesrules)\nlibrary(notinstalled)\nk <- 2\nplot_gamma(k, 1)\nsummarize_gamma(k, 1)\n```\n"
+    alone = course.slide(text)
+    more = "---\n```{r}\nset.seed(1)\nplot_gamma(rev(k), 1) + labs(x = toupper('rate'))\n```"
+    first, second = course.slides(text + more, "--run-code")
+    assert first == alone and second.select("svg, img")
+
+
+def test_r_draws_for_the_room_that_a_figure_has(course, rscript):
+    plot = "```{r, echo=FALSE}\nplot(1:3)\n```\n"
+    slide = course.slide(f"{plot}.pull-left[\n{plot}]\n{plot}", "--run-code")
+    assert [image["style"] for image in slide.select("img")] == [
+        "width:1080px",
+        "width:524px",
+        "width:1080px",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("engine", "fails", "works"), [("r", "stop('no')", "rev(7)"), ("python", "1 / 0", "7")]
+)
+def test_a_failure_leaves_the_later_chunks_their_results(course, rscript, engine, fails, works):
+    chunks = [f"#| error: true\n{fails}", fails, works]
+    slide = course.slide(
+        "".join(f"```{{{engine}}}\n{code}\n```\n" for code in chunks), "--run-code", "--draft"
+    )
+    shown, last = map(words, slide.select("pre.output"))
+    assert "Error" in shown and last.endswith("7") and len(slide.select(".slide-error")) == 1
+
+
+def test_a_missing_package_is_named_once_other_code_fails(course, rscript):
+    course.write("a.md", "```{r}\nlibrary(notinstalled)\n```\n```{r}\nits_function()\n```")
+    said = course.build("--run-code", status=1).stderr
+    assert "a.md:1: warning: R: there is no package" in said and "a.md:4: error: R: could not find" in said

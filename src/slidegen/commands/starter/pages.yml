@@ -27,6 +27,14 @@ jobs:
         with:
           lfs: true
       - uses: astral-sh/setup-uv@v10.0.1
+      # If the lectures have R or Python of their own, one of these gets its results on the site:
+      # - For .qmd files, run quarto render with `freeze: auto`, and commit _freeze/. Nothing runs here.
+      # - Add `SLIDEGEN_RUN_CODE: 1` under env above. For Python's packages, write `uvx --with pandas` below.
+      #   For R, take the # off these lines, and list the packages that the lectures load.
+      # - uses: r-lib/actions/setup-r@v2
+      #   with:
+      #     use-public-rspm: true
+      # - run: Rscript -e 'install.packages(c("knitr", "ggplot2"))'
       - run: uvx --from "${SLIDEGEN_SOURCE:?set it to the git address of slidegen}" slidegen build --pdf -- "$COURSE"
       - uses: actions/upload-pages-artifact@v5
         with:

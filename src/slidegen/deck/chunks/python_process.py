@@ -7,6 +7,7 @@ import json
 import pickle
 import sys
 import traceback
+import warnings
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,9 @@ class _Outputs(io.TextIOBase):
         figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
         self.items.append(("figure", [base64.b64encode(buffer.getvalue()).decode()]))
 
+    def warn(self, message: Any, category: type, *_: Any, **__: Any) -> None:
+        self.items.append(("warning", [f"{category.__name__}: {message}"]))
+
     def show(self) -> None:
         from matplotlib import pyplot
 
@@ -78,8 +82,23 @@ def _run(code: str, name: str, scope: dict[str, Any], outputs: _Outputs) -> None
         if isinstance(value, Figure) and value.canvas.manager is None:
             outputs.add_figure(value)
         elif value is not None and not _is_drawing(value) and not code.rstrip().endswith(";"):
-            print(value)
+            marked_up = _marked_up(value)
+            outputs.items.append(("markdown", [marked_up])) if marked_up else print(value)
     outputs.show()
+
+
+def _marked_up(value: Any) -> str:
+    """As a notebook would show a table or `Markdown(...)`."""
+    ways = (getattr(value, f"_repr_{kind}_", None) for kind in ("markdown", "html"))
+    texts = (way() for way in ways if callable(way) and not isinstance(value, type))
+    return next((text for text in texts if isinstance(text, str)), "")
+
+
+def _inline(code: str, name: str, scope: dict[str, Any], outputs: _Outputs) -> None:
+    value = eval(compile(code.strip().replace("\n", " "), name, "eval"), scope)
+    marked_up = _marked_up(value)
+    text = repr(float(value)) if isinstance(value, float) else str(value)
+    outputs.items = [("markdown", [marked_up]) if marked_up else ("value", [text])]
 
 
 def main() -> None:
@@ -99,13 +118,14 @@ def main() -> None:
     scope = {"__name__": "__main__", "Gamma": Gamma, "Beta": Beta, "Normal": Normal, **scenarios}
     scope |= {"scenarios": scenarios, "params": _Params(names["params"])}
     sys.path.insert(0, str(Path.cwd()))
-    for index, (code, width, height) in enumerate(codes):
+    for index, job in enumerate(codes):
         name, outputs = f"<chunk {index + 1}>", _Outputs()
         result: dict[str, Any] = {}
-        mpl.rcParams["figure.figsize"] = (width or 9, height or 4.2)
+        mpl.rcParams["figure.figsize"] = job["size"]
+        warnings.showwarning = outputs.warn
         try:
             with redirect_stdout(outputs):
-                _run(code, name, scope, outputs)
+                (_inline if job["is_inline"] else _run)(job["code"], name, scope, outputs)
         except BaseException as error:  # sys.exit() in a chunk is a failure too
             lines = [
                 frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == name
@@ -114,11 +134,11 @@ def main() -> None:
             line = error.lineno if isinstance(error, SyntaxError) and is_typo else lines[-1] if lines else 1
             message = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
             result = {"error": " ".join(message.split())[:500], "line": (line or 1) - 1}
-        result["outputs"] = [(kind, "".join(parts)) for kind, parts in outputs.items]
+        result["outputs"] = [
+            (kind, [*parts, ".svg"] if kind == "figure" else "".join(parts)) for kind, parts in outputs.items
+        ]
         with (scratch / "results").open("a") as results:
             results.write(json.dumps(result) + "\n")
-        if "error" in result:
-            return
 
 
 if __name__ == "__main__":

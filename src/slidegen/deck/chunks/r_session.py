@@ -4,17 +4,19 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
+from slidegen.deck.chunks.output import LOCATIONS
 from slidegen.deck.chunks.split import Chunk
 from slidegen.figures.figure import Figure
 from slidegen.figures.labels import symbol_text
 from slidegen.figures.options import styled
 from slidegen.library import public
-from slidegen.rlang.evaluator import Evaluator, NeedsR, function_name
+from slidegen.rlang.evaluator import Evaluator, Form, NeedsR, function_name
 from slidegen.rlang.vectors import elements, single
-from slidegen.support.diagnostics import Diagnostic, Problem
-from slidegen.support.expression import Call, Expression, Name, Unreadable, statements
+from slidegen.support.diagnostics import Diagnostic, Problem, unknown
+from slidegen.support.expression import Call, Expression, Name, Unreadable, parse, statements
 
 # The options that change what a slide shows. knitr has many more, and they are not looked at.
 _DEFAULTS: dict[str, Any] = {
@@ -23,7 +25,12 @@ _DEFAULTS: dict[str, Any] = {
     "include": True,
     "results": "markup",
     "comment": "##",
+    "warning": True,
+    "error": False,
+    "fenced": False,
 }
+_DEFAULTS |= dict.fromkeys(("code.fold", "code.summary", "code.line.numbers", "output.location", "tbl.cap"))
+_DEFAULTS |= dict.fromkeys(("layout.ncol", "layout.nrow", "fig.subcap"))
 _DEFAULTS |= dict.fromkeys(("ref.label", "code", "file", "engine", "opts.label", "out.width", "out.height"))
 _DEFAULTS |= dict.fromkeys(
     f"fig.{name}" for name in ("show", "width", "height", "asp", "align", "alt", "cap")
@@ -37,6 +44,25 @@ _LABELS = {
     "alt": "alt",
 }
 _PIXELS_PER_INCH = 96
+_NUMBERS = ("fig.width", "fig.height", "fig.asp", "layout.ncol", "layout.nrow")
+# They add to remark's show what ours has already, or does without.
+_EXTRAS = """xaringan_extra panelset tile_view scribble clipboard editable share_again broadcast
+slide_tone search animate_css animate_all tachyons fit_screen webcam freezeframe
+progress_bar extra_styles logo banner"""
+IDLE = (
+    *(f"use_{name}" for name in _EXTRAS.split()),
+    *(f"style_{name}" for name in ("panelset", "panelset_tabs", "share_again", "search", "banner")),
+)
+
+
+class _Today(str):
+    """The result of Sys.Date()."""
+
+
+def _format(x: Any, format: str = "%Y-%m-%d") -> str:
+    if not isinstance(x, _Today) or not re.fullmatch(r"([^%]|%[aAbBdmyY])*", str(format)):
+        raise NeedsR("format()")
+    return date.fromisoformat(x).strftime(str(format))
 
 
 @dataclass(frozen=True)
@@ -50,13 +76,20 @@ class RSession:
     def __init__(self, functions: Mapping[str, Callable[..., Any]], names: Mapping[str, Any]) -> None:
         self.names = names
         self.defaults = dict(_DEFAULTS)
-        forms = {
-            "library": lambda call: None,
-            "require": lambda call: None,
-            "opts_chunk$set": self._set_defaults,
-        }
+        self.knows_the_date = False
+        forms: dict[str, Form] = dict.fromkeys(("library", "require", *IDLE), lambda call: None)
+        forms["opts_chunk$set"] = self._set_defaults
         graphics = {"include_graphics": lambda path, **_: Graphics([str(item) for item in elements(path)])}
-        self.evaluator = Evaluator({**functions, **graphics}, forms, self._add_layer, self._lookup)
+        self.functions: dict[str, Any] = {**functions, **graphics, "Sys.Date": self._today, "format": _format}
+        self.evaluator = Evaluator(self.functions, forms, self._add_layer, self._lookup)
+
+    def _today(self) -> str:
+        self.knows_the_date = True
+        return _Today(date.today().isoformat())
+
+    def evaluate_apart(self, code: str) -> Any:
+        """For what real R hands back, to which the subset's variables do not apply."""
+        return Evaluator(self.functions, {}, self._add_layer, self._lookup).evaluate(parse(code))
 
     def _lookup(self, name: str) -> Any:
         first, *rest = name.split("$")
@@ -77,24 +110,33 @@ class RSession:
             raise NeedsR(f"the option {name}")
         if name in ("echo", "eval", "include") and not isinstance(value, bool):
             raise NeedsR(f"{name} set to anything but TRUE or FALSE")
-        if (
-            name in ("fig.width", "fig.height", "fig.asp")
-            and value is not None
-            and not 0 < single(name, value) < 100
-        ):
-            raise Problem(f"{name} must be between 0 and 100")
+        if name == "output.location" and value not in (None, *LOCATIONS):
+            raise Problem(unknown("output-location", str(value), LOCATIONS))
+        if name in _NUMBERS and value is not None and not 0 < single(name, value) < 10_000:
+            raise Problem(f"{name} must be between 0 and 10000")
         return value
 
     def _set_defaults(self, call: Call) -> None:
-        self.defaults |= {
-            name: self._value(name, value) for name, value in call.arguments if name in _DEFAULTS
-        }
+        for name, value in call.arguments:
+            self.set_default(name, value)
+
+    def set_default(self, name: str, expression: Expression | Unreadable) -> None:
+        if name in _DEFAULTS:
+            self.defaults[name] = self._value(name, expression)
 
     def option(self, chunk: Chunk, name: str) -> Any:
         return self._value(name, chunk.options[name])
 
     def options(self, chunk: Chunk) -> dict[str, Any]:
         return self.defaults | {name: self.option(chunk, name) for name in chunk.options if name in _DEFAULTS}
+
+    def known_options(self, chunk: Chunk) -> dict[str, Any]:
+        """Those that need no R, for laying out results that came from elsewhere."""
+        options = dict(self.defaults)
+        for name in chunk.options.keys() & _DEFAULTS.keys():
+            with suppress(Problem):
+                options[name] = self.option(chunk, name)
+        return options
 
     def skip(self, code: str) -> None:
         """Pass over code that cannot be run. Its chunk defaults still count: they may hide code."""

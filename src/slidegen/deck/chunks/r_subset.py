@@ -1,12 +1,10 @@
-"""R chunks and inline R, run by the subset. Faults are kept aside, since real R may yet take over."""
+"""R chunks and inline R, run by the subset. Faults are not logged, since real R may yet take over."""
 
 import math
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from slidegen.deck.chunks.output import ChunkOptions, image, listing, printout
+from slidegen.deck.chunks.output import ChunkOptions, Drawing, listing, printout
 from slidegen.deck.chunks.r_session import Graphics, RSession
 from slidegen.deck.chunks.split import Chunk, Inline, without_highlights
 from slidegen.deck.values import Values
@@ -19,7 +17,7 @@ from slidegen.support.diagnostics import Diagnostic, Place, Problem
 from slidegen.support.expression import Unreadable, statements
 from slidegen.support.printing import Extreme, Precise
 
-ALLOW = "build with --run-code (or SLIDEGEN_RUN_CODE=1)"
+ALLOW = "build with --run-code"
 
 
 def _as_inline(item: Any) -> Any:
@@ -35,30 +33,27 @@ def _as_inline(item: Any) -> Any:
 class RChunks:
     def __init__(self, session: RSession, values: Values) -> None:
         self.session, self.evaluator, self.values = session, session.evaluator, values
-        self.faults: list[Diagnostic] = []
-        self.needs_r = False
+        self.beyond: set[Diagnostic] = set()  # the faults that real R might not find
 
-    def fault(
-        self, problem: Problem, place: Place, code: str = "", *, hidden: bool = False, hint: str = ""
-    ) -> Diagnostic:
+    def fault(self, problem: Problem, place: Place, code: str = "", *, hidden: bool = False) -> Diagnostic:
         message = problem.message
         if isinstance(problem, NeedsR | Unreadable):
-            message = f"cannot run {message} without R; {ALLOW} to use your own R{hint}"
+            message = f"cannot run {message} without R; {ALLOW}"
         # R takes some things that this subset refuses, but a bad argument to bayesrules is just that.
         elif not problem.place and not re.search(r"\b(plot|summarize)_", code):
             message += f"; if R accepts this, {ALLOW}"
         r_might_run_it = message != problem.message
-        self.needs_r |= r_might_run_it
-        self.faults.append(
-            Diagnostic(problem.place or place, message, "warning" if hidden and r_might_run_it else "error")
+        fault = Diagnostic(
+            problem.place or place, message, "warning" if hidden and r_might_run_it else "error"
         )
-        return self.faults[-1]
+        self.beyond |= {fault} if r_might_run_it else set()
+        return fault
 
-    def _result(self, value: Any, options: ChunkOptions) -> list[Any]:
+    def result(self, value: Any, options: ChunkOptions) -> list[Any]:
         if isinstance(value, Figure):
             return [] if options["fig.show"] == "hide" else [self.session.sized(value, options)]
         if isinstance(value, Graphics):
-            return [part for path in value.paths for part in image(path, options)]
+            return [Drawing(path, is_drawn=False) for path in value.paths]
         is_r_value = isinstance(value, Frame | list | tuple | str | int | float | None)
         return printout(printed(value if is_r_value else self.values.text(value)), options)
 
@@ -74,7 +69,7 @@ class RChunks:
             for expression, start, last in statements(without_highlights(code)):
                 value = self.evaluator.evaluate(expression)
                 if not (self.evaluator.is_silent(expression) or hidden) and (
-                    results := self._result(value, options)
+                    results := self.result(value, options)
                 ):
                     end = len(lines) if options["results"] == "hold" else last + 1
                     shown += [*listing("\n".join(lines[echoed:end]).strip("\n"), "r", options), *results]
@@ -82,20 +77,11 @@ class RChunks:
                 start = last
         except Problem as problem:
             place = chunk.line(problem.line if isinstance(problem, Unreadable) else start)
-            hint = "" if hidden else ", or add eval=FALSE to show the code only"
-            fault = self.fault(problem, place, code, hidden=hidden, hint=hint)
-            errors = [fault] if fault.severity == "error" else []
+            errors = [self.fault(problem, place, code, hidden=hidden)]
             self.session.skip("\n".join(lines[start:]))
         return [*shown, *listing("\n".join(lines[echoed:]).strip("\n"), "r", options), *errors]
 
-    @contextmanager
-    def unseen(self) -> Iterator[None]:
-        """For code that shows nothing. If it cannot be run, that matters only where its results are used."""
-        faults, needs_r = list(self.faults), self.needs_r
-        yield
-        self.faults, self.needs_r = faults, needs_r
-
-    def inline(self, piece: Inline) -> str:
+    def inline(self, piece: Inline) -> str | Diagnostic:
         try:
             items = []
             for expression, _, _ in statements(self.values.in_program(piece.code)):
@@ -104,4 +90,4 @@ class RChunks:
             return self.values.hold(items[0] if len(items) == 1 else items, piece.place)
         except Problem as problem:
             self.session.skip(piece.code)
-            return self.values.hold(self.fault(problem, piece.place, piece.code), piece.place)
+            return self.fault(problem, piece.place, piece.code)

@@ -2,37 +2,47 @@
 
 import base64
 import json
-import math
 import os
 import pickle
-import re
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from slidegen.deck.chunks.r_bridge import Bridge
+from slidegen.figures.curves.names import is_written
+from slidegen.rlang.literal import literal
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Problem
 from slidegen.support.files import decode
 from slidegen.support.memo import remembered
 
 Results = list[dict[str, Any]]
-_BREAK = "slidegen-chunk-break"
-_IMAGES = "slidegen-images"
+_PAUSE = 0.002  # seconds between looks for a question from R
 
 
 class _Failed(Exception):
     """Carries results past `remembered`, which must not keep a failure: its cause may be gone next time."""
 
 
-def _run(command: list[str], folder: Path, scratch: Path) -> str:
-    """Why the process failed, or nothing."""
+def _wait(process: subprocess.Popen[bytes], seconds: int, attend: Callable[[], None] | None) -> int:
+    deadline = time.monotonic() + seconds
+    while attend and process.poll() is None and time.monotonic() < deadline:
+        attend()
+        time.sleep(_PAUSE)
+    return process.wait(max(deadline - time.monotonic(), 0))
+
+
+def _run(command: list[str], folder: Path, scratch: Path, attend: Callable[[], None] | None = None) -> str:
+    """Why the process failed, or nothing. `attend` is called again and again while it runs."""
     setting = os.environ.get("SLIDEGEN_TIME_LIMIT", "")
     seconds = int(setting) if setting.isdecimal() else limits.CODE_SECONDS
     with (scratch / "log").open("wb") as log:
@@ -40,7 +50,7 @@ def _run(command: list[str], folder: Path, scratch: Path) -> str:
             command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
         )
         try:
-            status = process.wait(seconds)
+            status = _wait(process, seconds, attend)
         except subprocess.TimeoutExpired:
             return f"the lecture's code was stopped here after {seconds} s; SLIDEGEN_TIME_LIMIT sets more"
         finally:
@@ -49,6 +59,22 @@ def _run(command: list[str], folder: Path, scratch: Path) -> str:
                 process.wait()
     last_words = decode((scratch / "log").read_bytes()[-400:]).strip().replace("\n", " ")
     return f"the code ended with status {status}: {last_words}".removesuffix(": ") if status else ""
+
+
+def _collected(scratch: Path, jobs: Sequence[Any], failure: str) -> Results:
+    """Each job has written a line of JSON as it ended."""
+    lines = (scratch / "results").read_bytes().split(b"\n")[:-1]
+    results: Results = [json.loads(line.decode(errors="replace"), strict=False) for line in lines]
+    if len(results) < len(jobs):
+        results.append({"outputs": [], "error": failure or "the code ended its own process", "line": -1})
+    for result in results:
+        for output in result["outputs"]:
+            if output[0] == "file":  # read now, since the folder is about to go
+                data = Path(output[1]).read_bytes()
+                output[:2] = "figure", [base64.b64encode(data).decode(), Path(output[1]).suffix]
+    if any("error" in result and not job.get("is_spare") for result, job in zip(results, jobs, strict=False)):
+        raise _Failed(results)
+    return results
 
 
 def _reusing(run: Callable[..., Results], inputs: list[str] | None, *arguments: Any) -> Results:
@@ -73,16 +99,11 @@ def _python(codes: Sequence[Any], names: dict[str, Any], style: dict[str, Any], 
         failure = _run(
             [sys.executable, "-P", "-B", "-m", "slidegen.deck.chunks.python_process", name], folder, scratch
         )
-        results = [
-            json.loads(line)
-            for line in (scratch / "results").read_text().splitlines(keepends=True)
-            if line.endswith("\n")
-        ]
-    if len(results) < len(codes) and not any("error" in result for result in results):
-        results.append({"outputs": [], "error": failure or "the code ended Python", "line": -1})
-    if "error" in results[-1]:
-        raise _Failed(results)
-    return results
+        return _collected(scratch, codes, failure)
+
+
+def _usable(names: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in names.items() if not isinstance(value, Diagnostic)}
 
 
 def python(
@@ -92,9 +113,10 @@ def python(
     folder: Path,
     inputs: list[str] | None,
 ) -> Results:
-    """For each chunk up to the first that fails: its `outputs`, and perhaps an `error` and its `line`."""
-    usable = {name: value for name, value in names.items() if not isinstance(value, Diagnostic)}
-    return _reusing(_python, inputs, codes, usable, style, folder)
+    """For each job that was reached: its `outputs`, and perhaps an `error` and its `line`."""
+    # A copy leaves behind what a written model has integrated so far, which cannot be pickled.
+    fresh = {name: replace(value) if is_written(value) else value for name, value in _usable(names).items()}
+    return _reusing(_python, inputs, codes, fresh, style, folder)
 
 
 def _registered_r() -> Iterator[str]:
@@ -110,72 +132,28 @@ def find_r() -> str | None:
     return shutil.which("Rscript") or shutil.which("Rscript", path=os.pathsep.join(_registered_r()))
 
 
-def _r_literal(value: Any) -> str:
-    if isinstance(value, dict):
-        return (
-            "list("
-            + ", ".join(f"{_r_literal(key)} = {_r_literal(item)}" for key, item in value.items() if key)
-            + ")"
-        )
-    if isinstance(value, list):
-        flat = not any(isinstance(item, list | dict) for item in value)
-        return f"{'c' if flat else 'list'}({', '.join(map(_r_literal, value))})"
-    if isinstance(value, str):
-        return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, float) and math.isinf(value):
-        return "Inf" if value > 0 else "-Inf"
-    return "NULL" if value is None else str(value).upper()
-
-
-def _knitr(jobs: Sequence[str], names: dict[str, Any], folder: Path) -> Results:
+def _knitr(jobs: Sequence[Any], names: dict[str, Any], settings: dict[str, Any], folder: Path) -> Results:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        # Each job is announced, so that a failure can be traced to its chunk.
-        document = "".join(
-            f"`r .slidegen_reached({index})`{_BREAK}\n{job}\n" for index, job in enumerate(jobs)
-        )
-        (scratch / "lecture.Rmd").write_text(document, encoding="utf-8")
-        (scratch / "names.R").write_text(
-            "\n".join(f"{key} <- {_r_literal(value)}" for key, value in names.items()), encoding="utf-8"
-        )
-        failure = _run(
-            [str(find_r()), str(Path(__file__).with_name("knit.R")), scratch.as_posix()], folder, scratch
-        )
-        if failure or not (scratch / "lecture.md").is_file():
-            reached, error = (
-                decode(path.read_bytes()) if path.is_file() else ""
-                for path in (scratch / "reached", scratch / "error")
-            )
-            results: Results = [{} for _ in jobs]
-            results[int(reached or 0)]["error"] = (
-                f"R: {' '.join(error.split())}" if error else failure or "the code ended R"
-            )
-            raise _Failed(results)
-        texts = (
-            decode((scratch / "lecture.md").read_bytes())
-            .replace(scratch.as_posix(), _IMAGES)
-            .split(_BREAK)[1:]
-        )
-        images = {
-            f"{_IMAGES}/figures/{path.name}": path.read_bytes() for path in sorted(scratch.glob("figures/*"))
-        }
-    if len(texts) != len(jobs):
-        raise Problem("knitr stopped before the end of the lecture")
-    return [
-        {
-            "text": re.sub(r"\A\n+|\n+\Z", "", text),
-            "images": {
-                link: base64.b64encode(data).decode() for link, data in images.items() if link in text
-            },
-        }
-        for text in texts
-    ]
+        bridge = Bridge(scratch, settings["digits"])
+        lecture = literal({"jobs": list(jobs), "names": names, **settings}, bridge.written)
+        (scratch / "lecture.R").write_text(lecture, encoding="utf-8")
+        (scratch / "results").touch()
+        here = Path(__file__).parent
+        command = [str(find_r()), str(here / "knit.R"), scratch.as_posix(), here.as_posix()]
+        return _collected(scratch, jobs, _run(command, folder, scratch, bridge.attend))
 
 
-def knitr(jobs: Sequence[str], names: Mapping[str, Any], folder: Path, inputs: list[str] | None) -> Results:
-    """For each chunk or inline expression: its Markdown `text` and the `images` in it, or an `error`."""
+def knitr(
+    jobs: Sequence[Any],
+    names: Mapping[str, Any],
+    settings: dict[str, Any],
+    folder: Path,
+    inputs: list[str] | None,
+) -> Results:
+    """As for Python."""
     if not find_r():
         raise Problem(
             "this needs R, and Rscript is not on the PATH; install R, then install.packages('knitr')"
         )
-    return _reusing(_knitr, inputs, jobs, {key: names[key] for key in ("params", "metadata")}, folder)
+    return _reusing(_knitr, inputs, jobs, _usable(names), settings, folder)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
+from slidegen.deck.chunks.options import OPTION_LINE, Written, from_comments, from_fence
 from slidegen.lecture.header import split_header
 from slidegen.lecture.privacy import PRIVATE_WORDS, SOLUTION_WORDS
 from slidegen.lecture.source import Source
@@ -15,9 +17,10 @@ from slidegen.support.files import Reader, decode
 
 _CHUNK_HEADER = re.compile(r"\s*\{([A-Za-z]\w*)(?:[ ,]+(.*))?\}\s*")
 _LABEL = re.compile(r"""\s*(?:["']?([^,="']*)["']?\s*(?:,|$)|([^\s,=]+)\s+(?=[\w.]+\s*=))""")
-_INLINE = re.compile(r"(?<!`)`r[ \n]([^`]+)`")
+INLINE = re.compile(r"(?<!`)`(?:r|\{(?P<engine>r|python)\})[ \n](?P<code>[^`]+)`")
 _PRIVATE_OPTION = (
-    rf"""(?i)\bclass(?:es|[.-]\w+)? *[=:][^,\n]*\b(?:{PRIVATE_WORDS})\b|\b(?:{SOLUTION_WORDS}) *[=:] *T"""
+    rf"(?i)\bclass(?:es|[.-]\w+)? *[=:](?:[^,\n]|,(?![^,\n]*=)|\n#\| *-)*\b(?:{PRIVATE_WORDS})\b"
+    rf"|\b(?:{SOLUTION_WORDS}) *[=:] *T"
 )
 _MOST_CHILDREN = 1000
 
@@ -30,7 +33,8 @@ class Chunk:
     first_line: Place
     indent: str
     label: str
-    as_typed: str
+    opening: str  # the fence and the `#|` lines
+    written: Written
     options: dict[str, Expression | Unreadable]
     commented: bool = False
 
@@ -46,12 +50,9 @@ class Chunk:
 class Inline:
     code: str
     place: Place
+    engine: str = "r"
     commented: bool = False
     is_switched_off = False
-
-    @property
-    def as_typed(self) -> str:
-        return f"`r {self.code}`"
 
 
 Piece = Source | Chunk | Inline
@@ -62,57 +63,33 @@ def without_highlights(code: str) -> str:
     return re.sub(r"(?m)^([^\S\n]*)\{\{(.+)\}\}[^\S\n]*$", r"\1\2", code)
 
 
-def _option(text: str) -> Expression | Unreadable:
-    try:
-        return parse(text)
-    except Unreadable as error:
-        return error
-
-
-def _options(header: str) -> dict[str, Expression | Unreadable]:
+def parsed(written: Written) -> dict[str, Expression | Unreadable]:
     """Each is parsed alone, so that one this subset cannot read matters only if it is used."""
-    parts, depth = [""], 0
-    for token in re.findall(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|.""", header):
-        depth += (token in "([{") - (token in ")]}")
-        if token == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += token
-    pairs = (part.partition("=") for part in parts)
-    return {name.strip().replace("-", "."): _option(value) for name, equals, value in pairs if equals}
-
-
-def _comment_option(text: str) -> Expression | Unreadable:
-    """The value in `#| fig-alt: A curve`, which is YAML."""
-    if text.lower() in ("true", "false", "null"):
-        return Name(text.upper())
-    if text.startswith(("!expr ", "!r ")):
-        return _option(re.sub(r"""^(["'])(.*)\1$""", r"\2", text.partition(" ")[2].strip()))
-    found = _option(f"c({text[1:-1]})" if text.startswith("[") else text)
-    return found if isinstance(found, Constant) or text.startswith("[") else Constant(text)
+    options: dict[str, Expression | Unreadable] = {}
+    for name, text in written.items():
+        try:
+            options[name] = parse(text)
+        except Unreadable as error:
+            options[name] = error
+    return options
 
 
 def _chunk(match: re.Match[str], engine: str, header: str, source: Source) -> Chunk:
-    label = _LABEL.match(header)
-    options = _options(header[label.end() :] if label else header)
-    lines = fenced_code(match).split("\n")
-    skipped = 0
-    while skipped < len(lines) and lines[skipped].startswith("#|"):
-        if pair := re.match(r"#\|\s*([\w.-]+):\s+(.*)", lines[skipped]):
-            options[pair[1].replace("-", ".")] = _comment_option(pair[2].strip())
-        else:
-            options |= _options(lines[skipped][2:])
-        skipped += 1
-    first = source.place(match.start("code"))
+    named = _LABEL.match(header)
+    lines, first = fenced_code(match).split("\n"), source.place(match.start("code"))
+    comments = list(takewhile(OPTION_LINE.match, lines))
+    written = from_fence(header[named.end() :] if named else header) | from_comments(comments, first)
+    label = written.pop("label", "").strip("\"'") or ((named[1] or named[2] or "").strip() if named else "")
     return Chunk(
         engine.lower(),
-        "\n".join(lines[skipped:]),
+        "\n".join(lines[len(comments) :]),
         source.place(match.start("ticks")),
-        Place(first.file, first.line + skipped),
+        Place(first.file, first.line + len(comments)),
         match["indent"] or "",
-        (label[1] or label[2] or "").strip() if label else "",
-        "\n".join([f"{match['ticks']}{{{engine.lower()} {header}}}", *lines, match["ticks"]]),
-        options,
+        label,
+        "\n".join([f"```{{{engine.lower()} {header}".rstrip() + "}", *comments]),
+        written,
+        parsed(written),
     )
 
 
@@ -148,9 +125,9 @@ class Splitter:
             yield Source.at("\n", chunk.place)
 
     def _with_inline(self, source: Source, start: int, end: int) -> Iterator[Piece]:
-        for match in _INLINE.finditer(source.text, start, end):
+        for match in INLINE.finditer(source.text, start, end):
             yield source.cut(start, match.start())
-            yield Inline(match[1], source.place(match.start()))
+            yield Inline(match["code"], source.place(match.start()), match["engine"] or "r")
             start = match.end()
         yield source.cut(start, end)
 
@@ -175,9 +152,14 @@ class Splitter:
             if not header:
                 yield source.cut(match.start(), match.end())
                 continue
-            chunk = _chunk(match, header[1], header[2] or "", source)
-            if slip := re.search(_PRIVATE_OPTION, chunk.as_typed[: len(chunk.as_typed) - len(chunk.code)]):
-                self.log.error(chunk.place, f"'{slip[0]}' hides nothing; put the chunk inside .solution[...]")
+            try:
+                chunk = _chunk(match, header[1], header[2] or "", source)
+            except Problem as problem:  # its options may have hidden it, so it is left out
+                self.log.add(problem.at(source.place(match.start())))
+                continue
+            if slip := re.search(_PRIVATE_OPTION, chunk.opening):
+                typed = re.sub(r"\n#\| *", " ", slip[0])
+                self.log.error(chunk.place, f"'{typed}' hides nothing; put the chunk inside .solution[...]")
             if "child" not in chunk.options:
                 yield chunk
             elif not chunk.is_switched_off:

@@ -8,7 +8,7 @@ from html import escape
 from typing import Any
 
 from slidegen.deck.html import tex
-from slidegen.deck.html.highlight import code_block
+from slidegen.deck.html.highlight import clicks_in, code_block
 from slidegen.deck.html.macros import Macros
 from slidegen.deck.html.steps import numbered
 from slidegen.deck.values import PLACEHOLDER, Values
@@ -136,7 +136,8 @@ class Filler:
                     html, inside = self._math(value)
                     return numbered(html, clicks), inside
                 case Code(text, language, True):
-                    return code_block(self.values.in_code(text), language), 0
+                    html = code_block(self.values.in_code(text), language, value.attributes)
+                    return numbered(html, clicks), clicks_in(value.attributes)
                 case Code(text):
                     return f'<code class="remark-inline-code">{escape(self.values.in_code(text))}</code>', 0
                 case Figure():
