@@ -61,4 +61,10 @@ write("jstat.js", `/*! jStat, MIT licence */\nwindow.jStat=(function(){${jstat};
 const entryPoints = readdirSync("runtime")
   .filter((name) => name.endsWith(".js"))
   .map((name) => `runtime/${name}`);
+// For `slidegen words`: what the scripts give to say(), with {} for each part that they fill in.
+const said = readdirSync("runtime", { recursive: true })
+  .filter((name) => name.endsWith(".js"))
+  .flatMap((name) => [...readFileSync(`runtime/${name}`, "utf8").matchAll(/\bsay\(\s*(["`])(.+?)\1/g)])
+  .map((match) => match[2].replace(/\$\{.*?\}/g, "{}"));
+writeFileSync("vendor/words.json", JSON.stringify([...new Set(said)].sort()));
 buildSync({ entryPoints, outdir: "vendor", bundle: true, format: "iife", minify: true });

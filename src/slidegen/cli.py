@@ -157,6 +157,19 @@ def figures(path: Path, formats: str) -> None:
     sys.exit(bool(report.errors))
 
 
+@commands.command(epilog=_examples("words", "words content/week3.md"))
+@_path
+def words(path: Path) -> None:
+    """List slidegen's words that the header's `words` lacks."""
+    from slidegen.commands.words import words_to_translate
+
+    course = find_course(path)
+    listing, report = words_to_translate(course)
+    click.echo(listing)
+    _say(course, report, "# Fill these in, in content/course.yml or a lecture's header.")
+    sys.exit(bool(report.errors))
+
+
 @commands.command(epilog=_examples("serve", "serve content/week3.md --port 9000 --no-open"))
 @_path
 @click.option(

@@ -116,3 +116,7 @@ def test_without_a_browser_it_says_what_to_install(course, monkeypatch, command)
     monkeypatch.setenv("SLIDEGEN_BROWSER", "no-such-browser")
     course.write("a.md", "text")
     assert "install Google Chrome, Microsoft Edge or Chromium" in course.run(*command, status=1).stderr
+
+
+def test_a_bookmark_has_its_formula_once(course, chromium):
+    assert [item.title for item in exported(course, r"## Prior on $\theta_1$").outline] == ["Prior on θ1"]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from slidegen.support.language import listed
 from slidegen.support.printing import Parameter, as_tex, as_text
 
 _chosen: ContextVar[frozenset[str]] = ContextVar("notation", default=frozenset())
@@ -38,7 +39,7 @@ def _listed(family: str, parameters: dict[str, float], show: Callable[[float], s
     parts = list(map(show, noted(family, parameters).values()))
     if by_variance(family):
         parts[1] = (f"({parts[1]})" if " " in parts[1] else parts[1]) + squared
-    return ", ".join(parts)
+    return listed(parts)
 
 
 def in_text(family: str, parameters: dict[str, float]) -> str:

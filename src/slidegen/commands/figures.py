@@ -7,6 +7,7 @@ from typing import Any
 from slidegen.bayes.notation import written_with
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.scenario import Scenario
+from slidegen.deck.language import language_of
 from slidegen.figures.curves.names import is_written
 from slidegen.figures.figure import Spec
 from slidegen.figures.kinds.tuning_grid import tuning_grid
@@ -24,6 +25,7 @@ from slidegen.site.report import Report, progress
 from slidegen.support import lazy
 from slidegen.support.diagnostics import Log, Place
 from slidegen.support.files import Reader, digest, page_folder
+from slidegen.support.language import Language, speaking
 from slidegen.support.memo import key_of, remembering
 
 
@@ -34,12 +36,13 @@ def _of_written(scenario: Any, digits: int) -> dict[str, Spec]:
     return {"diagram": diagram(scenario).spec, "update": marginals(digits, scenario).spec}
 
 
-def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
-    specs = {}
+def _specs(lecture: str, settings: CourseSettings, log: Log) -> tuple[dict[str, Spec], Language]:
+    specs, language = {}, Language()
     with log.catching(Place(lecture, 1)):
         reader = Reader(settings.tree)
         header, _ = settings.open(lecture, reader, (), log)
-        with written_with(header.notation):
+        language = language_of(header)
+        with written_with(header.notation), speaking(language):
             for name, scenario in read_scenarios(
                 header.scenarios, reader, lecture, log, header.params
             ).items():
@@ -50,7 +53,7 @@ def _specs(lecture: str, settings: CourseSettings, log: Log) -> dict[str, Spec]:
                 if is_written(scenario):
                     for kind, spec in _of_written(scenario, header.digits).items():
                         specs[f"{page_folder(lecture)}/{name}-{kind}"] = spec
-    return specs
+    return specs, language
 
 
 def write_figures(course: Course, kinds: Sequence[str]) -> Report:
@@ -66,21 +69,22 @@ def write_figures(course: Course, kinds: Sequence[str]) -> Report:
         for lecture in distinct_lectures(course, lectures, report):
             log = Log()
             with remembering(cache.load("memo", digest(lecture, "figures"))) as used:
-                specs = _specs(lecture, settings, log)
+                specs, language = _specs(lecture, settings, log)
             cache.save("memo", digest(lecture, "figures"), used)
             if "error" not in [report.log.add(diagnostic).severity for diagnostic in log]:
-                orders[lecture] = specs
+                orders[lecture] = specs, language
         with progress("Drawing", len(orders)) as advance:
-            for lecture, specs in orders.items():
-                owner, state = page_folder(lecture), key_of(specs, style)
+            for lecture, (specs, language) in orders.items():
+                owner, state = page_folder(lecture), key_of(specs, style, language.key)
                 # Formats from an earlier run stay for as long as they are right.
                 card = output.entries.get(owner, {}).get("card", {})
                 wanted = sorted({*kinds, *(card["kinds"] if card.get("state") == state else ())})
-                keys = {
-                    f"{name}.{kind}": drawings.order(spec, style, kind)
-                    for name, spec in specs.items()
-                    for kind in wanted
-                }
+                with speaking(language):
+                    keys = {
+                        f"{name}.{kind}": drawings.order(spec, style, kind)
+                        for name, spec in specs.items()
+                        for kind in wanted
+                    }
                 with report.log.catching(Place(lecture, 1)):
                     output.write(
                         owner,

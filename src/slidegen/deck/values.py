@@ -17,6 +17,7 @@ from slidegen.library.results import Table, Tex, Widget
 from slidegen.rlang.console import Frame
 from slidegen.support import limits, printing
 from slidegen.support.diagnostics import Diagnostic, Place, Problem
+from slidegen.support.language import current, listed, say, say_in_tex, speaking, with_decimal_commas
 from slidegen.support.sentinels import VALUE, without_marks
 
 PLACEHOLDER = VALUE.pattern
@@ -40,12 +41,17 @@ class Joined(str):
     """Text made of values, as by `~`. In code that runs, its numbers have all their digits."""
 
     program: str
+    with_points: str  # for code that is only shown, and for a formula that slidegen reads
 
 
 class Percent(str):
     """As the filter writes it, which may have a power of ten that math must raise."""
 
     tex: str
+
+    @property
+    def with_points(self) -> str:
+        return re.sub(r"(?<=\d),(?=\d)", ".", self).replace(";", ",")
 
 
 def is_block(value: Any) -> bool:
@@ -92,14 +98,14 @@ class Values:
             case Diagnostic():
                 return "?"
             case Interval(low, high):
-                return f"({number(low, self.digits)}, {number(high, self.digits)})"
+                return f"({listed(number(end, self.digits) for end in (low, high))})"
             case list() | tuple() | range():
                 parts, size = [], 0
                 for item in value:
                     parts.append(self._show(item, number, other))
                     if (size := size + len(parts[-1]) + 2) > limits.TEMPLATE_CHARS:
                         raise Problem(f"this list is longer than {limits.TEMPLATE_CHARS} characters")
-                return ", ".join(parts)
+                return listed(parts) if re.search(r"\d", "".join(parts)) else ", ".join(parts)
             case str() | Distribution():
                 return other(value)
             case Stated():
@@ -114,12 +120,23 @@ class Values:
         raise Problem("this has no value to print" if value is None else "this cannot be printed as it is")
 
     def text(self, value: Any) -> str:
-        return self._show(value, printing.as_text, lambda item: without_marks(self.plain(str(item))))
+        def other(item: Any) -> str:
+            if isinstance(item, Joined | Percent) and current().decimal == ".":
+                item = item.with_points
+            return without_marks(
+                say(str(item)) if isinstance(item, Distribution) else self.for_reader(str(item))
+            )
+
+        return self._show(value, printing.as_text, other)
+
+    def with_points(self, value: Any) -> str:
+        with speaking(None):
+            return self.text(value)
 
     def _tex(self, value: Any) -> str:
         def other(item: Any) -> str:
             return (
-                item.tex
+                say_in_tex(item.tex)
                 if isinstance(item, Distribution | Percent)
                 else item
                 if isinstance(item, Tex)
@@ -129,14 +146,16 @@ class Values:
         return self._show(value, printing.as_tex, other)
 
     def _code(self, value: Any) -> str:
-        return self._show(value, printing.as_code, self.text)
+        with speaking(None):
+            return self._show(value, printing.as_code, self.text)
 
     def program(self, value: Any) -> str:
-        return self._show(
-            value,
-            lambda number, _: printing.as_code(printing.exactly(number)),
-            lambda item: item.program if isinstance(item, Joined) else self.text(item),
-        )
+        with speaking(None):
+            return self._show(
+                value,
+                lambda number, _: printing.as_code(printing.exactly(number)),
+                lambda item: item.program if isinstance(item, Joined) else self.text(item),
+            )
 
     def _spelt(self, match: re.Match[str], spell: Callable[[Any], str]) -> str:
         """With brackets, if a power follows and needs them: -2^2 is not the square of -2."""
@@ -146,10 +165,17 @@ class Values:
         return f"({text})" if is_raised and (text.startswith("-") or " " in text) else text
 
     def plain(self, text: str) -> str:
+        """For a property, a style or an address, whose numbers have points in any language."""
+        with speaking(None):
+            return self.for_reader(text)
+
+    def for_reader(self, text: str) -> str:
         return PLACEHOLDER.sub(lambda match: self.text(self[match][0]), text)
 
     def in_tex(self, text: str) -> str:
-        return PLACEHOLDER.sub(lambda match: "{" + self._spelt(match, self._tex) + "}", text)
+        return PLACEHOLDER.sub(
+            lambda match: "{" + self._spelt(match, self._tex) + "}", with_decimal_commas(text)
+        )
 
     def in_code(self, text: str) -> str:
         return PLACEHOLDER.sub(lambda match: self._spelt(match, self._code), text)

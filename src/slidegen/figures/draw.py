@@ -7,11 +7,13 @@ from typing import Any
 
 import matplotlib as mpl
 
+from slidegen.figures.fonts import choose_fonts
 from slidegen.figures.layout import Layout
 from slidegen.figures.marks import Chart, Narration
 from slidegen.figures.steady import SteadyLayout
 from slidegen.figures.svg import for_inlining
 from slidegen.support.diagnostics import Problem
+from slidegen.support.language import Language, speaking
 
 _NO_DATES: dict[str, dict[str, None]] = {
     "svg": {"Date": None, "Creator": None},
@@ -76,9 +78,11 @@ def draw(chart: Chart, kind: str) -> bytes:
         "svg.fonttype": "none" if kind == "inline" else "path",
     }
     try:
-        with mpl.rc_context(settings), warnings.catch_warnings():
+        with mpl.rc_context(settings), warnings.catch_warnings(), speaking(Language(decimal=chart.decimal)):
             warnings.simplefilter("ignore")  # a glyph that matplotlib's font lacks comes from the browser's
             figure = drawing.draw()
+            if kind != "inline":
+                choose_fonts(figure)
             background = "none" if kind == "inline" else "white"
             figure.savefig(
                 buffer, format=file_type, dpi=144, facecolor=background, metadata=_NO_DATES[file_type]

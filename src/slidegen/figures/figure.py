@@ -75,11 +75,14 @@ class Spec:
 
     def chart(self, style: dict[str, Any]) -> "Chart":
         from slidegen.figures.marks import Chart
+        from slidegen.figures.wording import worded
 
         panels = [_within(panel, self.xlim, self.ylim) for panel in self.subject.panels(self, style)]
         if self.title is not None and len(panels) == 1:
             panels = [panels[0]._replace(title="")]
-        chart = Chart(panels, self.columns, self.size, self.title or "", self.xlabel, self.ylabel, style)
+        chart = worded(
+            Chart(panels, self.columns, self.size, self.title or "", self.xlabel, self.ylabel, style)
+        )
         return self.frame.around(chart) if self.frame else chart
 
 

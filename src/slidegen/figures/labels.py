@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from slidegen.support.language import current
 from slidegen.support.printing import as_code, as_text
 
 INLINE_MATH = re.compile(r"\$(?!\s)([^$]+)(?<!\s)\$(?!\d)")
@@ -57,4 +58,5 @@ def tick_labels(ticks: list[float]) -> list[str]:
     largest = max(map(abs, ticks), default=0)
     # Ticks are round numbers, so this many digits show each in full.
     show = as_text if largest >= 1e-3 else as_code
-    return [show(0 if abs(tick) < 1e-9 * largest else tick, 13).replace("-", "−") for tick in ticks]
+    labels = (show(0 if abs(tick) < 1e-9 * largest else tick, 13) for tick in ticks)
+    return [label.replace("-", "−").replace(".", current().decimal) for label in labels]

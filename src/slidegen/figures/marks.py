@@ -139,3 +139,4 @@ class Chart(NamedTuple):
     ylabel: str
     style: dict[str, Any]
     frame: Any = None  # a Frame, if it takes turns with others in one spot
+    decimal: str = "."  # for the ticks, which another process may write

@@ -11,6 +11,7 @@ from slidegen.bayes.distribution import number
 from slidegen.figures.figure import Figure, pair
 from slidegen.figures.labels import label_text
 from slidegen.support.diagnostics import Problem, unknown
+from slidegen.support.language import leave_alone
 
 _COMMON = ("width", "height", "xlim", "title", "caption", "alt", "xlabel", "ylabel", "anonymous")
 
@@ -27,6 +28,7 @@ def _pixels(name: str, value: Any) -> float:
 def styled(figure: Figure, options: dict[str, Any]) -> Figure:
     if options.get("anonymous"):
         figure = figure.spec.subject.anonymous(figure)
+    leave_alone(*options.values())
     placing: dict[str, Any] = {}
     drawing: dict[str, Any] = {}
     for name, value in options.items():

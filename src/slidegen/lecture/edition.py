@@ -44,10 +44,41 @@ def is_blank(nodes: Sequence[Node]) -> bool:
     return all(isinstance(node, Step) or (isinstance(node, str) and not node.strip()) for node in nodes)
 
 
-def _with_own_steps(slide: Slide, parent: Slide) -> tuple[Node, ...]:
-    def mark(kind: str) -> Html:
-        return Html(f'<meta data-steps="{kind}">', "meta", slide.place)
+def _mark(kind: str, slide: Slide) -> Html:
+    return Html(f'<meta data-steps="{kind}">', "meta", slide.place)
 
+
+def _with_steps_in_slots(slide: Slide) -> Slide:
+    """To remark, what follows `--` inherits from what came before, and so goes to its {{content}}."""
+    parts: list[list[Node]] = [[]]
+    for node in slide.content:
+        if isinstance(node, Step):
+            parts.append([])
+        parts[-1].append(node)
+    content, is_held = tuple(parts[0]), False
+    for part in parts[1:]:
+        # What stands after the slot was there before this step. The marks do not nest, so one pair serves.
+        held = ("\n", _mark(HOLD, slide), "\n", *part, "\n", _mark(RESUME, slide))
+        filled = _in_slot(content, part if is_held else held)
+        content, is_held = filled or (*content, *part), filled is not None
+        _refuse_deep(content, slide)
+    return replace(slide, content=content)
+
+
+def _in_slot(nodes: Sequence[Node], filling: Sequence[Node]) -> tuple[Node, ...] | None:
+    waiting = [filling]
+    filled = _rewritten(
+        nodes, lambda node: waiting.pop() if waiting and isinstance(node, ContentSlot) else None
+    )
+    return None if waiting else filled
+
+
+def _refuse_deep(content: Sequence[Node], slide: Slide) -> None:
+    if _depth(content) > limits.NESTING:
+        raise Problem(f"classes are nested more than {limits.NESTING} deep", slide.place)
+
+
+def _with_own_steps(slide: Slide, parent: Slide) -> tuple[Node, ...]:
     nodes = list(walk(parent.content))
     before = list(takewhile(lambda node: not isinstance(node, ContentSlot), nodes))
     after = nodes[len(before) + 1 :]
@@ -55,8 +86,8 @@ def _with_own_steps(slide: Slide, parent: Slide) -> tuple[Node, ...]:
     if is_blank(after) or (isinstance(after[0], str) and after[0].partition("\n")[0].strip()):
         return slide.content
     has_steps = parent.flag("layout") and any(isinstance(node, Step) for node in before)
-    start: tuple[Node, ...] = (mark(HOLD), "\n") if has_steps else ()
-    return (*start, *slide.content, mark(RESUME))
+    start: tuple[Node, ...] = (_mark(HOLD, slide), "\n") if has_steps else ()
+    return (*start, *slide.content, _mark(RESUME, slide))
 
 
 def _inherit(slide: Slide, parent: Slide) -> Slide:
@@ -71,8 +102,7 @@ def _inherit(slide: Slide, parent: Slide) -> Slide:
     content = _rewritten(parent.content, fill)
     if waiting:
         content += ("\n", *slide.content)
-    if _depth(content) > limits.NESTING:
-        raise Problem(f"classes are nested more than {limits.NESTING} deep", slide.place)
+    _refuse_deep(content, slide)
     defaults = {key: value for key, value in parent.properties.items() if key not in _NOT_INHERITED}
     classes = tuple(dict.fromkeys(parent.classes + slide.classes))
     properties, private = defaults | slide.properties, parent.private | slide.private
@@ -85,6 +115,8 @@ def apply_layouts(slides: Sequence[Slide], log: Log) -> list[Slide]:
     layout = None
     size = 0
     for slide in slides:
+        if not slide.flag("layout") and any(isinstance(node, ContentSlot) for node in walk(slide.content)):
+            slide = _with_steps_in_slots(slide)
         if slide.flag("layout") is False:
             layout = None
         if template := slide.properties.get("template"):

@@ -12,12 +12,15 @@ from slidegen.lecture.settings import FLAGS, Setting, Settings, merged_setting, 
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source
 from slidegen.lecture.syntax import PROPERTIES
+from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place, Problem, did_you_mean
 from slidegen.support.sentinels import without_marks
 
 SIZES = {"16:9": (1210, 681), "4:3": (908, 681), "16:10": (1090, 681)}
 _OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*+(?:#.*+)?\n)*+(?:[\w.\"' -]+:|---|\.\.\.))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
+# A heading with text under it that is no key, or such text after an empty line.
+_FIRST_SLIDE = re.compile(r"(?m)^(?:\n|(?=#))(?P<slide>(?:#.*\n++){0,9}+)(?![\w-]+ *:|[\s#]|\Z)")
 # How deep a lecture's value is merged into the course's: a scenario key by key, the others name by name.
 _MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1, "notation": 1, "execute": 1, "words": 1}
 _NOTATIONS = {"normal": ("sd", "variance"), "gamma": ("rate", "scale")}
@@ -151,9 +154,16 @@ def split_header(text: str, file: str) -> tuple[Setting | None, Source]:
         return None, source
     if not closing:
         raise Problem("the header has no closing ---", source.place(opening.end() - 1))
-    return read_yaml("the header", yaml, source.place(opening.end())), source.cut(
-        closing.end(), len(source.text)
-    )
+    try:
+        root = read_yaml("the header", yaml, source.place(opening.end()))
+    except Problem as problem:
+        # Without its own ---, a header runs on to the end of the first slide.
+        found = _FIRST_SLIDE.search(yaml) if len(yaml) <= limits.HEADER_CHARS else None
+        if not (found and problem.place and problem.place >= source.place(opening.end() + found.start())):
+            raise
+        message = "the header has no closing ---; put one before this line, where the slides seem to start"
+        raise Problem(message, source.place(opening.end() + found.start("slide"))) from problem
+    return root, source.cut(closing.end(), len(source.text))
 
 
 def _nested(setting: Setting) -> Iterator[Setting]:

@@ -15,6 +15,7 @@ from slidegen.bayes.written.symbols import Indices, in_tex, word_in_tex
 from slidegen.figures.curves.unknowns import as_written
 from slidegen.support.algebra import typeset, with_brackets
 from slidegen.support.expression import Call, Constant, Expression, Name, call
+from slidegen.support.language import listed, say_in_tex
 from slidegen.support.printing import Parameter, as_tex
 
 _SIGNS = {"inf": r"\infty", "Inf": r"\infty", "pi": r"\pi", "e": "e"}
@@ -165,7 +166,7 @@ class _Writer:
             )
             return f"p({left})", [r"\propto 1" + (rf", \quad {where}" if where else "")]
         sign = r"\overset{\text{iid}}{\sim}" if lines[1:] else r"\sim"
-        inside = r",\, ".join(parts)
+        inside = listed(parts, r"\, ")
         is_tall = re.search(r"\\(frac|begin)", inside)
         return left, [
             rf"{sign} \text{{{line.law}}}" + (rf"\left({inside}\right)" if is_tall else f"({inside})")
@@ -208,4 +209,4 @@ class _Writer:
 def equations(scenario: Any, *, steps: bool = False) -> Markup:
     rows = _Writer(as_written("equations", scenario).model).rows()
     joint = " \\\\[0.15em]\n" + ("--\n" if steps else "")
-    return Markup("$$\\begin{aligned}\n" + joint.join(rows) + "\n\\end{aligned}$$")
+    return Markup("$$\\begin{aligned}\n" + say_in_tex(joint.join(rows)) + "\n\\end{aligned}$$")

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from slidegen.bayes.one_unknown import as_one_unknown
 from slidegen.support.diagnostics import Problem
+from slidegen.support.language import say_in_tex
 
 
 def derivation(digits: int, scenario: Any, *, steps: bool = False) -> Markup:
@@ -16,4 +17,4 @@ def derivation(digits: int, scenario: Any, *, steps: bool = False) -> Markup:
     rows = [rf"f({symbol} \mid y) &\propto f({symbol}) \cdot L({symbol} \mid y)"]
     rows += scenario.belief.working(scenario.model, scenario.data, symbol, digits)
     joint = " \\\\[0.3em]\n" + ("--\n" if steps else "")
-    return Markup("$$\\begin{aligned}\n" + joint.join(rows) + "\n\\end{aligned}$$")
+    return Markup("$$\\begin{aligned}\n" + say_in_tex(joint.join(rows)) + "\n\\end{aligned}$$")

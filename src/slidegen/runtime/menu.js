@@ -1,19 +1,20 @@
 // Fills the deck's dialog: as the whole menu, as the prompt that G opens, or as the overview.
+import { say } from "./deck/say.js";
 import { make, slides } from "./deck/slides.js";
 import { entry, search } from "./menu/list.js";
 import { overview } from "./menu/overview.js";
 
 const KEYS = [
-  ["→, Space, Page Down", "Next"],
-  ["←, Page Up", "Back"],
-  ["G", "Go to a number or a word"],
-  ["O, Esc", "Overview"],
-  ["S", "Speaker view"],
-  ["D", "Pen"],
-  ["W", "Blank board"],
-  ["F", "Full screen"],
-  ["B or .", "Black screen"],
-  ["M", "This menu"],
+  [say("→, Space, Page Down"), say("Next")],
+  [say("←, Page Up"), say("Back")],
+  ["G", say("Go to a number or a word")],
+  ["O, Esc", say("Overview")],
+  ["S", say("Speaker view")],
+  ["D", say("Pen")],
+  ["W", say("Blank board")],
+  ["F", say("Full screen")],
+  [say("B or ."), say("Black screen")],
+  ["M", say("This menu")],
 ];
 const { actions } = slidegen;
 const menu = document.querySelector(".deck-menu");
@@ -38,7 +39,9 @@ function list() {
   const [all, typed] = [slides(), input.value.trim()];
   const indices = typed || menu.dataset.view === "all" ? search(typed) : [];
   const items = make("ul", {}, ...indices.map((index) => entry(all[index], index)));
-  found.replaceChildren(typed && !indices.length ? make("p", { role: "status" }, "No such slide") : items);
+  found.replaceChildren(
+    typed && !indices.length ? make("p", { role: "status" }, say("No such slide")) : items,
+  );
 }
 
 function fill() {
@@ -70,18 +73,21 @@ function onKey(event) {
 
 const links = menu.querySelector("nav");
 links.append(
-  closing("Overview", actions.overview),
-  closing("Pen", actions.pen),
-  closing("Blank board", actions.board),
-  closing("Speaker view", actions.speaker),
+  closing(say("Overview"), actions.overview),
+  closing(say("Pen"), actions.pen),
+  closing(say("Blank board"), actions.board),
+  closing(say("Speaker view"), actions.speaker),
   ...(document.fullscreenEnabled
-    ? [closing("Full screen", () => document.documentElement.requestFullscreen())]
+    ? [closing(say("Full screen"), () => document.documentElement.requestFullscreen())]
     : []),
-  closing("Start again", slidegen.startAgain),
+  closing(say("Start again"), slidegen.startAgain),
 );
 const keys = KEYS.flatMap(([key, meaning]) => [make("dt", {}, key), make("dd", {}, meaning)]);
 links.before(found);
-menu.append(make("dl", {}, ...keys), Object.assign(closing("×", null, "menu-close"), { ariaLabel: "Close" }));
+menu.append(
+  make("dl", {}, ...keys),
+  Object.assign(closing("×", null, "menu-close"), { ariaLabel: say("Close") }),
+);
 
 input.addEventListener("input", list);
 menu.addEventListener("keydown", onKey);

@@ -1,11 +1,12 @@
 // The pen and its tools. Whatever is drawn in one window is told to the other.
+import { say } from "./deck/say.js";
 import { make } from "./deck/slides.js";
 import { followHand } from "./pen/hand.js";
 import { allInk, put, setAllInk, showWet, strokesOn, surfaceOf } from "./pen/sheets.js";
 import { erased } from "./pen/strokes.js";
 
 const COLOURS = ["red", "blue", "green", "plain"];
-const UNSAVED = "This browser cannot store the ink, so a reload will lose it.";
+const UNSAVED = say("This browser cannot store the ink, so a reload will lose it.");
 const { here } = slidegen;
 const warning = make("span", { role: "status" });
 let [tool, isOn, boardOf] = [COLOURS[0], false, null];
@@ -64,7 +65,8 @@ function clear() {
 }
 
 function clearAll() {
-  if (!confirm("Remove the ink from every slide and board of this lecture? This cannot be undone.")) return;
+  if (!confirm(say("Remove the ink from every slide and board of this lecture? This cannot be undone.")))
+    return;
   hear({ all: [] });
   tell({ all: [] });
 }
@@ -110,14 +112,14 @@ const choose = (name, label, more) =>
   make("button", { name, ariaPressed: false, onclick: () => ((tool = name), refresh()), ...more }, label);
 const tools = make(
   "div",
-  { className: "pen-tools", role: "group", ariaLabel: "Pen" },
-  ...COLOURS.map((name) => choose(name, "", { className: `ink-${name}`, ariaLabel: `${name} ink` })),
-  choose("eraser", "Erase"),
-  make("button", { onclick: undo }, "Undo"),
-  make("button", { onclick: clear }, "Clear"),
-  make("button", { onclick: clearAll }, "Clear all"),
-  choose("board", "Board", { onclick: toggleBoard }),
-  make("button", { onclick: toggle }, "Done"),
+  { className: "pen-tools", role: "group", ariaLabel: say("Pen") },
+  ...COLOURS.map((name) => choose(name, "", { className: `ink-${name}`, ariaLabel: say(`${name} ink`) })),
+  choose("eraser", say("Erase")),
+  make("button", { onclick: undo }, say("Undo")),
+  make("button", { onclick: clear }, say("Clear")),
+  make("button", { onclick: clearAll }, say("Clear all")),
+  choose("board", say("Board"), { onclick: toggleBoard }),
+  make("button", { onclick: toggle }, say("Done")),
   warning,
 );
 

@@ -47,8 +47,11 @@ window.slidegenCommand = async ({ steps, paper }) => {
   slides.forEach(fit);
   // A tagged PDF has no place for MathML, but it does for a description.
   for (const formula of document.querySelectorAll(".katex")) {
-    formula.setAttribute("role", "img");
-    formula.setAttribute("aria-label", formula.querySelector("math").textContent);
+    // A heading's bookmark would have both the description and the letters.
+    if (!formula.closest("h1, h2, h3, h4, h5, h6")) {
+      formula.setAttribute("role", "img");
+      formula.setAttribute("aria-label", formula.querySelector("math").textContent);
+    } else for (const strut of formula.querySelectorAll(".vlist-s")) strut.textContent = "";
     formula.querySelector(".katex-mathml").remove();
     formula.querySelector(".katex-html").removeAttribute("aria-hidden");
   }

@@ -1,4 +1,5 @@
 // The reading view: its contents, the lectures before and after, and whatever is wider than the screen.
+import { say } from "./deck/say.js";
 import { afterFonts } from "./deck/fonts.js";
 import { make } from "./deck/slides.js";
 import { titleOf } from "./deck/words.js";
@@ -25,10 +26,10 @@ function linkNeighbours(holder) {
   const lectures = window.slidegenLectures ?? [];
   const index = lectures.findIndex((lecture) => lecture.folder === folder);
   for (const [rel, label, lecture] of [
-    ["prev", "Before: ", lectures[index - 1]],
-    ["next", "Next: ", index >= 0 && lectures[index + 1]],
+    ["prev", say("Before"), lectures[index - 1]],
+    ["next", say("Next"), index >= 0 && lectures[index + 1]],
   ])
-    if (lecture) holder.append(make("a", { rel, href: root + lecture.address }, label, lecture.title));
+    if (lecture) holder.append(make("a", { rel, href: root + lecture.address }, label, ": ", lecture.title));
 }
 
 /** A figure scrolls sideways rather than have text too small to read. Its exponents may be smaller. */

@@ -1,4 +1,5 @@
 // The speaker's window: the deck itself, with what comes next, the notes and a clock beside it.
+import { say } from "./deck/say.js";
 import { copyOf, emptyMiniature, showMiniature } from "./deck/copy.js";
 import { lastStep, make, slides } from "./deck/slides.js";
 
@@ -6,8 +7,16 @@ const STARTED = "slidegen started";
 const { here, stepOf } = slidegen;
 const next = emptyMiniature();
 const coming = make("p", { className: "speaker-coming" });
-const notes = make("div", { className: "speaker-text", tabIndex: 0, role: "region", ariaLabel: "Notes" });
-const elapsed = make("button", { title: "Set the timer back to 0", onclick: () => setTimer(Date.now()) });
+const notes = make("div", {
+  className: "speaker-text",
+  tabIndex: 0,
+  role: "region",
+  ariaLabel: say("Notes"),
+});
+const elapsed = make("button", {
+  title: say("Set the timer back to 0"),
+  onclick: () => setTimer(Date.now()),
+});
 const clock = make("span");
 let noted;
 
@@ -18,7 +27,11 @@ function update() {
   else if (all[index + 1]) showMiniature(next, all[index + 1], stepOf(index + 1));
   else next.replaceChildren();
   coming.textContent =
-    left > 0 ? `Next click (${left} left on this slide)` : all[index + 1] ? "Next slide" : "The end";
+    left > 0
+      ? say(`Next click (${left} left on this slide)`)
+      : all[index + 1]
+        ? say("Next slide")
+        : say("The end");
   if (noted === all[index]) return; // the speaker may have scrolled
   noted = all[index];
   const written = noted.querySelector("aside.notes");
@@ -48,7 +61,7 @@ function openForTheClass(event) {
 }
 
 if (!document.querySelector(".deck aside.notes"))
-  notes.dataset.empty = "This deck has no notes. The students' edition never has any.";
+  notes.dataset.empty = say("This deck has no notes. The students' edition never has any.");
 const side = make(
   "aside",
   { className: "speaker-side" },
@@ -58,7 +71,7 @@ const side = make(
 );
 document.body.append(side, notes);
 document.body.classList.add("speaker-view");
-document.title = `Speaker: ${document.title}`;
+document.title = `${say("Speaker")}: ${document.title}`;
 addEventListener("click", openForTheClass);
 slidegen.onMove(update);
 setTimer(timerStart() || Date.now());

@@ -14,6 +14,7 @@ from slidegen.deck.errors import error_deck
 from slidegen.deck.finish import finish
 from slidegen.deck.html.filler import FigureUse
 from slidegen.deck.html.pages import Pages
+from slidegen.deck.language import language_of
 from slidegen.figures.figure import Spec
 from slidegen.figures.painter import Painter
 from slidegen.figures.shared import on_shared_axes
@@ -29,6 +30,7 @@ from slidegen.site.report import Advance, Report
 from slidegen.support import lazy
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.support.files import Reader, digest
+from slidegen.support.language import Language, speaking
 from slidegen.support.memo import remembering
 
 BUG = "slidegen itself failed here; please report it with this lecture"
@@ -41,6 +43,7 @@ class Attempt:
     reader: Reader
     log: Log = field(default_factory=Log)
     deck: Deck | None = None
+    language: Language | None = None
     is_draft: bool = False
     is_page: bool = False  # of a Quarto project, and no lecture
     overridden: Sequence[str] = ()
@@ -96,15 +99,17 @@ class Compiler:
             lazy.before_import[:] = [self.painter.hire]
         known = self.cache.load("memo", digest(attempt.lecture, self.options.edition))
         before = set(known)
-        with remembering(known) as used:
+        attempt.language = language_of(header)
+        with remembering(known) as used, speaking(attempt.language):
             attempt.deck = compile_deck(header, body, self.edition, attempt.reader, self.pages, attempt.log)
             is_drawn = self.options.errors_in_place or not self.options.stops_at(attempt.log)
             specs = _specs(attempt.deck.figures, self.pages.theme.figure_style) if is_drawn else []
         if set(used) != before:
             self.cache.save("memo", digest(attempt.lecture, self.options.edition), used)
-        attempt.figure_keys = [
-            self.drawings.order(spec, self.pages.theme.figure_style, "inline") for spec in specs
-        ]
+        with speaking(attempt.language):
+            attempt.figure_keys = [
+                self.drawings.order(spec, self.pages.theme.figure_style, "inline") for spec in specs
+            ]
 
     def trial(self, lecture: str, reader: Reader) -> None:
         """Compile for the sake of what the `reader` records."""
@@ -144,7 +149,7 @@ class Compiler:
                 drawings.append(log.add(problem.at(use.place)))
             advance(1 / len(deck.figures))
         if self.options.errors_in_place or not self.options.stops_at(log):
-            with log.catching(Place(attempt.lecture, 1)):
+            with log.catching(Place(attempt.lecture, 1)), speaking(attempt.language):
                 printer = self.options.printer
                 files, attempt.card = finish(deck, drawings, self.pages, has_pdf=printer is not None)
                 if printer:
@@ -163,4 +168,6 @@ class Compiler:
             yield self._finish(waiting.popleft(), advance)
 
     def index(self, cards: list[dict[str, Any]]) -> dict[str, bytes]:
-        return index_files(cards, self.settings.header(), self.pages)
+        header = self.settings.header()
+        with speaking(language_of(header)):
+            return index_files(cards, header, self.pages)

@@ -7,6 +7,7 @@ from slidegen.figures.painter import Job, Painter
 from slidegen.site.cache import Cache, program_key
 from slidegen.site.report import Report
 from slidegen.support.diagnostics import Problem
+from slidegen.support.language import current
 from slidegen.support.memo import key_of
 
 
@@ -18,7 +19,7 @@ class Drawings:
 
     def order(self, spec: Spec, style: dict[str, Any], kind: str) -> str:
         """Start drawing, unless the cache has it. Returns the key to collect it with."""
-        key = key_of(program_key(), spec, style, kind)
+        key = key_of(program_key(), spec, style, kind, current().key)
         if key not in self._ordered and self.cache.get("figures", key) is None:
             try:
                 self._jobs[key] = self.painter.submit(spec.chart(style), kind)

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from slidegen.deck.html.pages import Pages
 from slidegen.deck.title import plain_text
 from slidegen.lecture.header import Header
+from slidegen.support.language import say
 
 
 def _natural(name: str) -> list[tuple[int, int, str]]:
@@ -37,7 +38,7 @@ def index_files(cards: Iterable[dict[str, Any]], header: Header, pages: Pages) -
         for card in ordered
     ]
     files["lectures.js"] = f"slidegenLectures = {json.dumps(lectures)}".encode()  # for read.js
-    title = plain_text(header.title, header) or "Lectures"
+    title = plain_text(header.title, header) or say("Lectures")
     files["index.html"] = pages.render(
         "index.html", files, title=title, header=header, sections=sections
     ).encode()

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeGuard
 
 from slidegen.support.expression import Call, Constant, Expression, Name, call, parse
+from slidegen.support.language import listed
 from slidegen.support.lazy import np, special
 from slidegen.support.printing import Typed, as_tex, in_full, parameter
 
@@ -69,7 +70,7 @@ def typeset(node: Expression, spelt: Callable[[Expression], str | None]) -> str:
     if node.function in _TEX:
         return _TEX[node.function].format(*parts)
     if node.function[0].isalpha():
-        return rf"\operatorname{{{node.function}}}\left({', '.join(parts)}\right)"
+        return rf"\operatorname{{{node.function}}}\left({listed(parts)}\right)"
     return f" {node.function} ".join(parts) if len(parts) == 2 else node.function + parts[0]
 
 
@@ -91,7 +92,7 @@ def in_words(node: Expression, spelt: Callable[[Expression], str | None]) -> str
         return str(text)
     parts = [in_words(operand, spelt) for operand in node.operands]
     if node.function == "(" or node.function[0].isalpha():
-        return f"{node.function.strip('(').replace('_', ' ')}({', '.join(parts)})"
+        return f"{node.function.strip('(').replace('_', ' ')}({listed(parts)})"
     if node.function == "[":
         return f"{parts[0]}[{parts[1]}]"
     if node.function == "^":

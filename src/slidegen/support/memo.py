@@ -13,6 +13,8 @@ from functools import wraps
 from pathlib import PurePath
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
+from slidegen.support.language import current
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -112,7 +114,8 @@ def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Res
         memory = _memory.get()
         if memory is None:
             return function(*args, **kwargs)
-        key = key_of(function.__module__, function.__qualname__, args, kwargs)
+        # A result may hold a printed number or a label.
+        key = key_of(function.__module__, function.__qualname__, args, kwargs, current().key)
         if key not in memory.known:
             with forgetting():
                 memory.known[key] = function(*args, **kwargs)

@@ -10,6 +10,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any, Self
 
 from slidegen.support.diagnostics import Problem
+from slidegen.support.language import current
 
 DIGITS = 3
 _PARAMETER_DIGITS = 6
@@ -206,7 +207,7 @@ def with_digits(value: float, digits: int) -> float:
     return Typed(float(_short_of_certainty(float(value), digits)))
 
 
-def _written(value: float, digits: int, infinity: str, times: str) -> str:
+def _written(value: float, digits: int, infinity: str, times: str, comma: str) -> str:
     def times_ten_to(power: int) -> str:
         return times.format(power, str(power).translate(_SUPERSCRIPTS))
 
@@ -214,23 +215,24 @@ def _written(value: float, digits: int, infinity: str, times: str) -> str:
         return infinity if value > 0 else f"-{infinity}"
     if isinstance(value, Extreme):
         bound = times_ten_to(value.power).split()[-1]
-        gap = _written(value.gap, digits, infinity, times) if value.gap else bound
+        gap = _written(value.gap, digits, infinity, times, comma) if value.gap else bound
         return f"{'' if value.gap else '> '}{value:.0f} - {gap}" if value else f"< {bound}"
     figures, power = _figures(value, digits)
+    figures = figures.replace(".", comma) if current().decimal == "," else figures
     return figures + times_ten_to(power) if power else figures
 
 
 def as_text(value: float, digits: int = DIGITS) -> str:
-    return _written(value, digits, "∞", " × 10{1}").replace(" - ", " − ")
+    return _written(value, digits, "∞", " × 10{1}", ",").replace(" - ", " − ")
 
 
 def as_tex(value: float, digits: int = DIGITS) -> str:
-    return _written(value, digits, r"\infty", r" \times 10^{{{0}}}")
+    return _written(value, digits, r"\infty", r" \times 10^{{{0}}}", "{,}")
 
 
 def as_code(value: float, digits: int = DIGITS) -> str:
     """As R or Python would read it back."""
-    return _written(exactly(value) if isinstance(value, Extreme) else value, digits, "Inf", "e{0}")
+    return _written(exactly(value) if isinstance(value, Extreme) else value, digits, "Inf", "e{0}", ".")
 
 
 def ten_to(power: int) -> str:

@@ -42,7 +42,7 @@ def test_the_slider_says_what_varies(course, head, captions):
         (vary("n in [1] lable 'x'"), 2, "only a label"),
         (vary("n in [1] label 'x', 'y'"), 2, "1 name and 2 labels"),
         (vary("a, b in [(1, 2), 3]"), 2, "each round needs 2 values"),
-        ("{% vary n in [1] %}\nx", 3, "endvary"),
+        ("{% vary n in [1] %}\nx", 2, "endvary"),
         (vary("n in [1, 0]", "a\n{{ 1 / n }}"), 4, "division by zero"),
         (vary("n in [1, 2]", "a\n---\nb"), 2, "cannot hold ---"),
         (vary("n in [1, 2]", "a\n???\nb"), 4, "put ??? after"),

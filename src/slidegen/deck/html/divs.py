@@ -8,6 +8,7 @@ from bs4.element import AttributeValueList
 
 from slidegen.deck.html.steps import MARK, classes_of
 from slidegen.lecture.attributes import Attributes
+from slidegen.support.language import say
 
 DIV = "data-div"  # marks an element for pandoc.css, which leaves an author's own classes alone
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -42,7 +43,7 @@ def _callout(soup: BeautifulSoup, box: Tag, kind: str) -> None:
     if first and first.name in _HEADINGS:
         title.extend(list(first.extract().contents))
     elif kind and box.get("data-appearance") not in ("simple", "minimal"):
-        title.string = kind.capitalize()
+        title.string = say(kind.capitalize())
     if title.contents:
         box.insert(0, title)
 

@@ -19,6 +19,7 @@ from slidegen.library.results import Table, Tex, Widget
 from slidegen.rlang.console import Frame, printed
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
+from slidegen.support.language import current, say
 from slidegen.support.sentinels import FIGURE
 
 _SIDE_MARGINS = 130
@@ -84,7 +85,7 @@ class Filler:
         height = figure.height or (min(usual, _UNDER_A_SLIDER) if spot else usual)
         self.figures.append(
             FigureUse(
-                replace(figure.spec, size=(round(width), round(height))), figure.alt, place, clicks, spot
+                replace(figure.spec, size=(round(width), round(height))), say(figure.alt), place, clicks, spot
             )
         )
         caption = (
@@ -98,14 +99,15 @@ class Filler:
         def at_step(html: str, column: int) -> str:
             return f'<span data-step="{column - 1}">{html}</span>' if table.steps and column > 1 else html
 
+        rows = [[say(cell) for cell in row] for row in table.rows]
         head = "".join(
             f'<th scope="col">{at_step(self.text_with_math(cell, place), column)}</th>'
             if cell
             else "<td></td>"
-            for column, cell in enumerate(table.rows[0])
+            for column, cell in enumerate(rows[0])
         )
         body = ""
-        for label, *cells in table.rows[1:]:
+        for label, *cells in rows[1:]:
             data = "".join(
                 f"<td>{at_step(escape(cell), column)}</td>" for column, cell in enumerate(cells, 1)
             )
@@ -116,11 +118,12 @@ class Filler:
 
     def _widget(self, widget: Widget, place: Place, clicks: int | None, share: float) -> str:
         self.widgets += 1
+        settings = widget.settings | {"xlabel": say(widget.settings["xlabel"])}
         return self.widget_template(
             scenario=widget.scenario,
             figure=self._figure(widget.figure, place, clicks, share),
             sliders=widget.scenario.sliders,
-            settings=json.dumps(widget.settings, separators=(",", ":")),
+            settings=json.dumps(settings, separators=(",", ":")),
             narrow=share < 0.8,
         )
 
@@ -151,9 +154,11 @@ class Filler:
                     return numbered(self.table(value, place), clicks), inside
                 case Tex() if "$" in symbol_text(value):
                     return self._math(Math(value, False, place))
-            return escape(
+            text = escape(
                 self.values.text(symbol_text(value) if isinstance(value, Tex) else value), quote=False
-            ), 0
+            )
+            # Among right-to-left words, a minus sign and the ends of an interval would change sides.
+            return f"<bdi>{text}</bdi>" if current().is_right_to_left else text, 0
         except Problem as problem:
             return self.error(self.log.add(problem.at(place))), 0
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from urllib.parse import quote, unquote
 
 from slidegen.deck.html.embedded import rewrite_page
+from slidegen.deck.html.media import has_suffix, page_as_png
 from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place, Problem
 from slidegen.support.files import (
@@ -107,6 +108,13 @@ class Assets:
             self._published[link, place.file] = self.add(name, data) + fragment
         return self._published[link, place.file]
 
+    def picture(self, link: str, place: Place) -> str:
+        """As `publish`, for where a picture must stand: of a PDF, only an image of the page is published."""
+        if not has_suffix(link, "pdf"):
+            return self.publish(link, place)
+        name, data, fragment = self._find(link, place)
+        return self.add(f"{name[:-4]}.png", page_as_png(name, data, fragment))
+
     @contextmanager
     def _opened(self, name: str) -> Iterator[None]:
         if name in self._open or len(self._open) >= limits.INCLUDE_DEPTH:
@@ -150,7 +158,7 @@ class Assets:
                 self.links.setdefault(link[:300], place)
                 return link
             try:
-                hashed = self.publish(link, place)
+                hashed = self.picture(link, place)
             except Problem as problem:
                 # A shared style sheet often names pictures for classes that this lecture does not use.
                 harmless = unused_is_harmless and isinstance(problem, Missing) and not is_import

@@ -1,10 +1,12 @@
 """The theme's templates, filled in."""
 
+import json
 import posixpath
 import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
+from html import escape
 from typing import Any
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateSyntaxError
@@ -12,6 +14,7 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from slidegen.deck.html.links import asset_name, is_external, rewrite_css
 from slidegen.support.diagnostics import Place, Problem, located
+from slidegen.support.language import current, say
 from slidegen.support.theme import Theme
 
 # Classes that carry their own number, as xaringan's themes and remark courses have them.
@@ -37,6 +40,22 @@ def size_rules(classes: Iterable[str]) -> str:
     return "".join(rule.format(match[0], *match.groups()) for match, rule in matches if match)
 
 
+def _in_its_language(page: str, asset: Callable[[str], str]) -> str:
+    """What another language needs gets in by ways that any course's own templates have."""
+    language, head = current(), ""
+    if "</head>" not in page:
+        return page
+    if language.words or language.decimal != ".":
+        longest_first = sorted(language.words.items(), key=lambda pair: -len(pair[0]))
+        words = escape(json.dumps(longest_first, ensure_ascii=False, separators=(",", ":")))
+        data = f'data-decimal="{language.decimal}" data-words="{words}"'
+        head += f'<script src="{asset("language.js")}" {data}></script>\n'
+    if language.is_right_to_left:
+        page = re.sub(r"<html\b(?![^>]*\bdir=)", '<html dir="rtl"', page, count=1)
+        head += f'<link rel="stylesheet" href="{asset("rtl.css")}">\n'
+    return page.replace("</head>", f"{head}</head>", 1)
+
+
 class Pages:
     def __init__(self, theme: Theme) -> None:
         theme.refuse_retired_files()
@@ -50,6 +69,7 @@ class Pages:
             auto_reload=False,
         )
         self._environment.filters["exact"] = lambda number: repr(float(number)).removesuffix(".0")
+        self._environment.globals |= {"say": say, "language": current}
         self._bundles: dict[tuple[str, ...], tuple[str, dict[str, bytes]]] = {}
 
     def _linked(self, name: str, files: dict[str, bytes]) -> str:
@@ -86,7 +106,8 @@ class Pages:
         """The theme files that the page asks for are added to `files`."""
         asset = partial(self.asset, files, root)
         try:
-            return self._environment.get_template(template).render(asset=asset, root=root, **context)
+            page = self._environment.get_template(template).render(asset=asset, root=root, **context)
+            return _in_its_language(page, asset)
         except TemplateSyntaxError as error:
             raise Problem(
                 f"Jinja: {error.message}", Place(error.filename or template, error.lineno)

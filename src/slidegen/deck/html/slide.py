@@ -12,10 +12,11 @@ from bs4.element import PreformattedString
 from slidegen.deck.html import divs, steps
 from slidegen.deck.html.filler import Filler
 from slidegen.deck.html.links import Assets, is_external
+from slidegen.deck.html.media import as_player
 from slidegen.deck.html.vary import VaryRenderer
 from slidegen.deck.html.writer import HtmlWriter
 from slidegen.deck.values import PLACEHOLDER, Picture, is_block
-from slidegen.lecture.nodes import Math, Node
+from slidegen.lecture.nodes import Code, Math, Node
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
 from slidegen.support import limits
@@ -23,6 +24,7 @@ from slidegen.support.diagnostics import Log, Place, Problem
 from slidegen.support.sentinels import FINISHED, STEP
 
 _FILE_ATTRIBUTES = ("src", "poster", "data-src")
+_READ_ATTRIBUTES = ("alt", "title", "aria-label", "data-caption")
 _SHARES = {"pull-left": 0.5, "pull-right": 0.5, "left-column": 0.25, "right-column": 0.75}
 _SHARES |= {
     f"pull-{side}-{size}": share
@@ -108,11 +110,12 @@ class SlideRenderer:
         found = self.source.text.find(link, start, start + _NEAR) if link else -1
         return self.source.place(found) if found >= 0 else slide
 
-    def _plain(self, text: str) -> str:
+    def _plain(self, text: str, *, is_read: bool = False) -> str:
         def spelt(match: re.Match[str]) -> str:
             value, _ = self.values[match]
-            return self.values.plain(
-                value.tex if isinstance(value, Math) else getattr(value, "text", match[0])
+            spell = self.values.for_reader if is_read else self.values.plain
+            return spell(
+                value.tex if isinstance(value, Math) else value.text if isinstance(value, Code) else match[0]
             )
 
         return PLACEHOLDER.sub(spelt, text).replace(STEP, "")
@@ -131,7 +134,8 @@ class SlideRenderer:
         if name == "href" and element.name == "a":
             link = self.assets.link(link, place)
         elif not is_external(link):
-            link = self.assets.address(self.assets.publish(link, place))
+            publish = self.assets.picture if element.name == "img" else self.assets.publish
+            link = self.assets.address(publish(link, place))
         self.assets.links.setdefault(link[:300], place)
         return link
 
@@ -157,7 +161,9 @@ class SlideRenderer:
                 elif PLACEHOLDER.search(written):
                     is_code = name.startswith("on") or name == "srcdoc"
                     code = PLACEHOLDER.sub(lambda match: _inert(self._plain(match[0]), "script"), written)
-                    element[name] = code if is_code else self._plain(written)
+                    element[name] = (
+                        code if is_code else self._plain(written, is_read=name in _READ_ATTRIBUTES)
+                    )
             if element.name in ("script", "style") and element.string:
                 text = PLACEHOLDER.sub(
                     lambda match: _inert(self._plain(match[0]), element.name), element.string
@@ -170,6 +176,8 @@ class SlideRenderer:
             element.insert_before(self.values.hold(self.log.add(problem.at(place)), place))
             element.unwrap()
             return
+        if element.name == "img":
+            as_player(element, str(element.get("src")))
         # Media wait for their slide. In the reading view they wait for the reader.
         if element.name in ("video", "audio") and element.attrs.pop("autoplay", None) is not None:
             element["data-autoplay"] = ""

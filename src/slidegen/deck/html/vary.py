@@ -18,12 +18,13 @@ from slidegen.figures.labels import INLINE_MATH, without_tex
 from slidegen.lecture.nodes import Math
 from slidegen.library.results import Table
 from slidegen.support.diagnostics import Place, Problem
+from slidegen.support.language import say
 
 # The thumb is drawn by a layer for each round, so it is right in a printed page or a thumbnail too.
 # The range over it is unseen. The radios are the control with scripts off.
 _SLIDER = """<span class="vary-track" style="--last:{last}">\
-<input type="range" max="{last}" value="0" aria-label="Round"><span class="vary-radios">{radios}</span>\
-</span><button type="button" class="vary-play" aria-label="Play" aria-pressed="false"></button>"""
+<input type="range" max="{last}" value="0" aria-label="{round}"><span class="vary-radios">{radios}</span>\
+</span><button type="button" class="vary-play" aria-label="{play}" aria-pressed="false"></button>"""
 
 
 def round_rules(html: str) -> str:
@@ -85,7 +86,8 @@ class VaryRenderer:
                 f'aria-label="{escape(without_tex(caption))}">'
                 for number, caption in enumerate(captions)
             )
-            track, play = _parsed(_SLIDER.format(last=len(captions) - 1, radios=radios))
+            words = {"round": escape(say("Round")), "play": escape(say("Play"))}
+            track, play = _parsed(_SLIDER.format(last=len(captions) - 1, radios=radios, **words))
             thumbs = stack_of(soup, [()] * len(captions))
             for number, thumb in enumerate(thumbs.find_all(True)):
                 thumb["style"] = f"--at:{number}"

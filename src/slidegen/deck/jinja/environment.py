@@ -10,9 +10,11 @@ from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefi
 from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
+from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.scenario import Stated
 from slidegen.deck.jinja import delimiters
 from slidegen.deck.jinja.captured import capture, refuse_changed_figures, source_of
+from slidegen.deck.jinja.faults import reworded, unbalanced
 from slidegen.deck.jinja.filters import lecture_filters
 from slidegen.deck.jinja.generator import Generator
 from slidegen.deck.jinja.sandbox import Sandbox, TooMuch
@@ -24,6 +26,7 @@ from slidegen.library import table
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem, did_you_mean
 from slidegen.support.files import Missing, Reader, decode, is_knitrs
+from slidegen.support.language import leave_alone, say
 from slidegen.support.printing import Typed, carried
 from slidegen.support.sentinels import ORIGIN, without_marks
 
@@ -145,6 +148,7 @@ class _Environment(Sandbox):
             refuse_changed_figures(part)
         text = Joined(show(d).join(texts))
         text.program = d.join(map(self.values.program, parts))
+        text.with_points = self.values.with_points(d).join(map(self.values.with_points, parts))
         return text
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
@@ -160,6 +164,7 @@ class _Environment(Sandbox):
             function = self.functions.get(function.name, function)
         if any(function is ours for ours in self.functions.values()):  # to dict.get(), a name is a name
             args = tuple(map(self.meant, args))
+            leave_alone(args, *kwargs.values())
         if not isinstance(function, Macro):
             for argument in (function, *args, *kwargs.values()):
                 _require(argument)
@@ -167,10 +172,18 @@ class _Environment(Sandbox):
         return self.captured(result) if type(result) is Markup else result
 
     def meant(self, value: Any) -> Any:
+        if isinstance(value, Joined):  # a label is given by name, so this is a formula
+            return value.with_points
         return self.scenarios[value] if isinstance(value, _ScenarioName) else value
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        return super().getattr(obj if hasattr(str, attribute) else self.meant(obj), attribute)
+        found = super().getattr(obj if hasattr(str, attribute) else self.meant(obj), attribute)
+        # Where there is no one mode, it is given in words.
+        return (
+            say(found)
+            if isinstance(obj, Distribution) and attribute == "mode" and type(found) is str
+            else found
+        )
 
     def show(self, file: str, line: int, compute: Callable[[], Any]) -> str:
         place = self.here = Place(file, line)
@@ -189,17 +202,20 @@ class _Environment(Sandbox):
         if isinstance(error, Problem):
             return error
         if isinstance(error, TemplateSyntaxError):
+            file = error.filename or self.files[0]
+            if found := unbalanced(error.message or "", error.lineno, self.lex(self.load(file)[0])):
+                return Problem(found[0], Place(file, found[1]))
             message = re.sub(r"unexpected char ('.') at \d+", r"unexpected \1", error.message or "")
             message = re.sub(r"char '.ufdd.' at \d+", "start of a tag", message)
             hint = "; if these braces are TeX or code, drop the space after {{ or wrap them in {% raw %}"
             message = message.translate(delimiters.AS_TYPED)
             message += hint if message.startswith(("unexpected", "expected")) else ""
-            return Problem(f"Jinja: {message}", Place(error.filename or self.files[0], error.lineno))
+            return Problem(f"Jinja: {message}", Place(file, error.lineno))
         if isinstance(error, UndefinedError) and (name := re.fullmatch(r"'(\w+)' is undefined", str(error))):
             return Problem(f"unknown name '{name[1]}'{did_you_mean(name[1], self.globals)}")
         if isinstance(error, RecursionError):
             return Problem("the template is nested too deeply; does a macro call itself without end?")
-        return Problem(re.sub(r"^[\w.<>]+\.(?=\w+\(\))", "", str(error)) or type(error).__name__)
+        return Problem(reworded(str(error)) or type(error).__name__)
 
 
 def _with_origins(text: str, files: list[str], start: Place) -> Source:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import wraps
+from numbers import Real
 from typing import Any
 
 from jinja2 import Undefined
@@ -11,9 +12,11 @@ from markupsafe import Markup
 
 from slidegen.bayes.distribution import Interval
 from slidegen.deck.jinja.captured import capture, lone_value, source_of
+from slidegen.deck.jinja.faults import described
 from slidegen.deck.values import Percent, Values
 from slidegen.lecture.settings import to_number
 from slidegen.support.diagnostics import Problem
+from slidegen.support.language import listed
 from slidegen.support.printing import (
     Extreme,
     Precise,
@@ -36,9 +39,11 @@ def _num(value: Any, digits: Any = 3) -> Any:
     if isinstance(value, list | tuple):
         items = [_num(item, digits) for item in value]
         return Interval(*items) if isinstance(value, Interval) else items
-    if isinstance(value, str):
-        return value
-    return with_digits(value if isinstance(value, float) else float(value + 0), int(digits))
+    if isinstance(value, str | Undefined):
+        return value  # printing what is undefined says which name is unknown
+    if not isinstance(value, Real):
+        raise Problem(f"num rounds a number, an interval or a list, not {described(value)}")
+    return with_digits(value if isinstance(value, float) else float(value), int(digits))
 
 
 def _percent(text: str, tex: str) -> Percent:
@@ -54,7 +59,7 @@ def _percentage(value: Any, usual: int, digits: Any = None) -> Any:
         parts = [_percentage(item, usual, digits) for item in value]
         if not isinstance(value, Interval):
             return parts
-        return _percent(f"({', '.join(parts)})", f"({', '.join(part.tex for part in parts)})")
+        return _percent(f"({listed(parts)})", f"({listed(part.tex for part in parts)})")
     if isinstance(value, Undefined):
         return value  # printing it says which name is unknown
     if not isinstance(value, int | float):

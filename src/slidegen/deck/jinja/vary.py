@@ -16,6 +16,7 @@ from slidegen.lecture.source import Source
 from slidegen.lecture.syntax import VERBATIM
 from slidegen.support import limits
 from slidegen.support.diagnostics import Problem, counted
+from slidegen.support.language import listed
 from slidegen.support.sentinels import ROUND, VARY_END, VARY_START
 
 _LONGEST_VALUE = 50  # characters; more would leave no room for the slider
@@ -34,8 +35,8 @@ def _printed(value: Any, values: Values, *, is_part: bool) -> str | None:
         return value.name.replace("_", " ")
     if type(value) in (list, tuple, range):
         parts = [_printed(item, values, is_part=True) for item in value[:_LONGEST_VALUE]]
-        listed = ", ".join(filter(None, parts))
-        return None if not listed else f"({listed})" if is_part else listed
+        text = listed(filter(None, parts))
+        return None if not text else f"({text})" if is_part else text
     try:
         return values.text(value)
     except Problem:
@@ -49,14 +50,14 @@ def _caption(labels: Sequence[str], items: Sequence[Any], values: Values) -> str
         if isinstance(item, Scenario) and item.name in texts[:index]:  # as in scenarios.items()
             texts[index] = None
     if len(labels) != len(items):
-        texts = [", ".join(filter(None, texts)) or None]
+        texts = [listed(filter(None, texts)) or None]
     parts = []
     for label, text in zip(labels, texts, strict=True):
         if text is not None:
             is_long = len(text) > _LONGEST_VALUE and "$" not in text
             short = text[:_LONGEST_VALUE].rpartition(" ")[0] + " …" if is_long else text
             parts.append(f"{label} = {short}" if label else short)
-    return ", ".join(parts)
+    return listed(parts)
 
 
 class VaryTag(Extension):

@@ -10,6 +10,7 @@ from slidegen.bayes.scenario import Imported, Scenario, Stated
 from slidegen.figures.curves.subject import Curve
 from slidegen.figures.labels import label_text, symbol_text
 from slidegen.support.diagnostics import Problem
+from slidegen.support.language import listed
 from slidegen.support.printing import as_percent, as_range, as_text
 
 _FEW = 6  # so many values can each have their probability written
@@ -133,7 +134,7 @@ def describe(distribution: Distribution, digits: int) -> str:
         len(distribution.points) <= _FEW or isinstance(distribution, Named)
     ):
         pairs = zip(distribution.points, distribution.weights, strict=True)
-        return f"{name} with " + ", ".join(
+        return f"{name} with " + listed(
             f"{as_text(mass, digits)} on {distribution.spelt(x)}" for x, mass in pairs
         )
     if distribution.about.role == "likelihood":

@@ -15,6 +15,7 @@ from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most, pair
 from slidegen.figures.labels import without_tex
 from slidegen.support.diagnostics import Problem
 from slidegen.support.expression import Expression
+from slidegen.support.language import listed
 from slidegen.support.lazy import Array, np
 from slidegen.support.memo import remembered
 from slidegen.support.printing import as_percent, in_full
@@ -167,7 +168,7 @@ def contours(
     xlabel, ylabel = map(axis_label, shown)
     said = [describe(item, digits) for item in shown]
     alt = (
-        f"Contours that hold {', '.join(map(as_percent, masses))} of the joint {layers[-1][1]}"
+        f"Contours that hold {listed(map(as_percent, masses))} of the joint {layers[-1][1]}"
         f"{', over those of the prior' if layers[1:] else ''}. "
         f"Across, {xlabel}: {said[0]}. Up, {ylabel}: {said[1]}."
     )

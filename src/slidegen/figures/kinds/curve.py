@@ -9,6 +9,7 @@ from slidegen.bayes.numeric.formula import Formula
 from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most, pair
 from slidegen.figures.labels import label_text, symbol_text, without_tex
 from slidegen.support.diagnostics import Problem
+from slidegen.support.language import listed
 from slidegen.support.lazy import np
 from slidegen.support.memo import remembered
 from slidegen.support.printing import as_range, as_text, parameter
@@ -99,7 +100,7 @@ def curve(
         _ = formula.tree  # which checks it
         if not (points := _landmarks(formula, float(window[0]), float(window[1]))):
             raise Problem(f"{formula.text} has no value anywhere from {ends}")
-        values = ", ".join(f"{as_text(y, 2 if anonymous else digits)} at {as_text(x, 6)}" for x, y in points)
+        values = listed(f"{as_text(y, 2 if anonymous else digits)} at {as_text(x, 6)}" for x, y in points)
         sentences.append(f"{without_tex(name)} is {values}.")
     if anonymous and not labels and len(names) == 1:
         names = [""]

@@ -22,6 +22,7 @@ from slidegen.figures.labels import label_text, without_tex
 from slidegen.figures.options import styled
 from slidegen.support import limits
 from slidegen.support.diagnostics import Problem
+from slidegen.support.language import listed
 from slidegen.support.printing import as_percent, as_range, as_text, in_full
 
 if TYPE_CHECKING:
@@ -178,7 +179,7 @@ def forest(
         ends, median = item.hdi(level) if hdi else item.interval(level), item.median
         if not all(map(math.isfinite, ends)):
             raise Problem(f"the interval of {name} has no end, so it cannot be drawn")
-        parts = [as_text(median, digits), f"({', '.join(as_text(end, digits) for end in ends)})"]
+        parts = [as_text(median, digits), f"({listed(as_text(end, digits) for end in ends)})"]
         parts += [share_held(item, ends)] if item.discrete else []
         numbers = " ".join(parts)
         row = Row(

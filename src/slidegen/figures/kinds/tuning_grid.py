@@ -15,6 +15,7 @@ from slidegen.figures.figure import Figure, Range, at_most, pair
 from slidegen.figures.kinds.overlay import overlay
 from slidegen.support import limits
 from slidegen.support.diagnostics import Problem, unknown
+from slidegen.support.language import listed
 from slidegen.support.printing import as_percent, as_range, parameter
 
 
@@ -29,7 +30,7 @@ def _grid(rows: Sequence[Sequence[Distribution]], xlabel: str, between: Range | 
                 mass,
             )
         )
-        words.append(describe(distribution, digits) + (f", {mass} shaded" if between else ""))
+        words.append(listed([describe(distribution, digits), *([f"{mass} shaded"] if between else [])]))
     if between:
         xlabel += f", shaded from {as_range(map(parameter, between))}"
     alt = f"{len(panels)} densities on shared axes: {'; '.join(words)}."

@@ -1,4 +1,6 @@
 // Slides as plain words, for lists of them and for messages.
+import { say } from "./say.js";
+
 const LONGEST = 70;
 const LATER = ".fragment, .solution";
 
@@ -17,5 +19,5 @@ export const shortened = (words, most = LONGEST) =>
 export function titleOf(slide) {
   const box = slide.querySelector(".remark-slide-content");
   const heading = box.querySelector(`:is(h1, h2, h3):not(.remark-slide-content :is(${LATER}) *, .fragment)`);
-  return shortened(wordsOf(heading ?? box)) || "(no title)";
+  return shortened(wordsOf(heading ?? box)) || say("(no title)");
 }

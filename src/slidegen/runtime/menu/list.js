@@ -1,4 +1,5 @@
 // The slides by title, and the search among them.
+import { say } from "../deck/say.js";
 import { make, slides } from "../deck/slides.js";
 import { titleOf, wordsOf } from "../deck/words.js";
 
@@ -40,7 +41,7 @@ export function entry(slide, index, ...picture) {
     { className: "menu-label" },
     make("b", {}, number),
     " ",
-    isCovered(slide, index) ? "(not shown yet)" : title,
+    isCovered(slide, index) ? say("(not shown yet)") : title,
   );
   const button = make("button", { type: "button", value: index }, label);
   if (index === slidegen.here()) button.setAttribute("aria-current", "true");

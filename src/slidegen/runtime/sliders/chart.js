@@ -1,4 +1,5 @@
 // Draws the sliders' figure, with the looks in figures.json that the static figures have.
+import { say } from "../deck/say.js";
 import { ceil, log10, max, min } from "../families/math.js";
 import { asText } from "./numbers.js";
 import { sampled, widthOf } from "./plan.js";
@@ -20,7 +21,7 @@ const stroke = (look) => ({
   "stroke-linecap": "round",
   "stroke-linejoin": "round",
 });
-const tickText = (value) => asText(value, 13).replace("-", "−");
+const tickText = (value) => say(asText(value, 13)).replace("-", "−");
 const longest = (values) => max(...values.map((value) => tickText(value).length));
 
 function ticks([low, high], most, whole) {
@@ -59,7 +60,7 @@ function* axes(
   yield text((left + right) / 2, size[1] - 0.3 * font, xlabel);
   yield text(size[0] / 2, font, title);
   const upright = `translate(${0.85 * font} ${(above + floor) / 2}) rotate(-90)`;
-  yield text(0, 0, traces[0]?.bar ? "probability" : "density", { transform: upright });
+  yield text(0, 0, traces[0]?.bar ? say("probability") : say("density"), { transform: upright });
 }
 
 function* marks({ x, traces }, { floor, toX, toY }, { style, shade }) {
@@ -97,7 +98,7 @@ function* whereabouts({ x: [low, high], traces }, { font, left, right, above }) 
       yield text(
         isRight ? right : left,
         (above += 1.1 * font),
-        `${role} (far ${isRight ? "right" : "left"})`,
+        `${say(role)} (${isRight ? say("far right") : say("far left")})`,
         {
           "text-anchor": isRight ? "end" : "start",
         },
@@ -107,11 +108,11 @@ function* whereabouts({ x: [low, high], traces }, { font, left, right, above }) 
 
 function* legend({ traces }, { font, above }, { style, size }) {
   const looks = traces.toReversed().map(({ role }) => style.roles[role]);
-  const room = (look) => 88 + 0.39 * font * look.name.length;
+  const room = (look) => 88 + 0.39 * font * say(look.name).length;
   let at = max((size[0] - looks.reduce((sum, look) => sum + room(look), 0)) / 2, 3);
   for (const look of looks) {
     yield tag("path", { d: `M${at},${above - 1.3 * font}h55`, ...stroke(look) });
-    yield text(at + 64, above - font, look.name, { "text-anchor": "start" });
+    yield text(at + 64, above - font, say(look.name), { "text-anchor": "start" });
     at += room(look);
   }
 }

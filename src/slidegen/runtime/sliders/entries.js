@@ -1,5 +1,6 @@
 // What the sliders and their boxes hold: what is possible, how a total follows n, and how a range grows.
 // `state.entered` has each number as it was given, and null for a box with no number in it.
+import { say } from "../deck/say.js";
 import { abs, floor, log10, max, min, round } from "../families/math.js";
 
 const LIMIT = 1e9; // the families' formulas are tested up to here
@@ -13,14 +14,15 @@ export function entriesOf(sliders, { total, model }) {
   function fault({ entered }, name) {
     const { label, start, low, high, whole, positive } = sliders[name];
     const value = entered[name];
-    if (value === null) return `${label} needs a number`;
+    if (value === null) return `${label} ${say("needs a number")}`;
     // A total that starts from a rounded mean may be a fraction.
-    if (whole && (value < 0 || (value % 1 && value !== start))) return `${label} is a count: 0, 1, 2, …`;
-    if (positive && value <= 0) return `${label} must be above 0`;
+    if (whole && (value < 0 || (value % 1 && value !== start)))
+      return `${label} ${say("is a count")}: 0, 1, 2, …`;
+    if (positive && value <= 0) return `${label} ${say("must be above 0")}`;
     if (abs(value) > max(LIMIT, high, -low) || (positive && value < min(1 / LIMIT, low)))
-      return `${label} is beyond the limits, 10⁻⁹ and 10⁹`;
+      return `${label} ${say("is beyond the limits")}, 10⁻⁹ and 10⁹`;
     if (value > mostOf(name, entered.n) && !fault({ entered }, "n"))
-      return `${total.excess}: ${name} = ${value}, n = ${entered.n}`;
+      return say(`${total.excess}: ${name} = ${value}, n = ${entered.n}`);
     return "";
   }
 

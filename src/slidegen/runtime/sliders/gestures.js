@@ -8,7 +8,7 @@ export function watchGestures(form) {
   let isPressed, isLanding;
   const release = () => form.querySelector(":focus")?.blur();
   function follow({ type, target, pointerType, key }) {
-    const isBox = target.type === "number";
+    const isBox = target.matches("input + input");
     isLanding = type === "pointerdown" && pointerType === "touch";
     if (type.endsWith("down")) isPressed = pointerType && !isBox;
     // reveal.js ignores keys while a control has the focus. A label gives it only after its click.

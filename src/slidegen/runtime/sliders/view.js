@@ -1,4 +1,5 @@
 // The figure and the table of one widget, for the last values that were possible.
+import { say } from "../deck/say.js";
 import { max } from "../families/math.js";
 import { drawChart } from "./chart.js";
 import { asText, intervalText, locationText } from "./numbers.js";
@@ -26,7 +27,7 @@ export function drawView(root, curves, state, isOn, settings, style) {
   const svg = root.querySelector(".explore-chart");
   const [width, height] = [svg.clientWidth || NARROWEST, svg.clientHeight || NARROWEST]; // a hidden slide has no size
   for (const output of root.querySelectorAll("output")) {
-    output.value = numbers[output.name];
+    output.value = say(numbers[output.name]);
     noteLength(output);
   }
   const shown = ["posterior", "likelihood", "prior"].filter(isOn).map((role) => ({ ...curves[role], role }));
@@ -39,11 +40,12 @@ export function drawView(root, curves, state, isOn, settings, style) {
     style,
     size: [width, height].map((side) => side * max(NARROWEST / width, 1)),
     indent: state.settled?.indent ?? 0,
-    xlabel: predictive ? "next observation" : settings.xlabel,
+    xlabel: predictive ? say("next observation") : settings.xlabel,
     title: settings.title,
     shade: isOn("interval") && shade,
   });
   state.axes = { x: plan.x, top: plan.top, indent, predictive };
   const [mean, sd, interval] = ["mean", "sd", "interval"].map((part) => numbers[`posterior.${part}`]);
-  return `${settings.role ? "" : "Posterior "}${numbers.posterior} with mean ${mean}, sd ${sd}, 95% interval ${interval}.`;
+  const name = say(`${settings.role ? "" : "Posterior "}${numbers.posterior}`);
+  return `${name} ${say(`with mean ${mean}, sd ${sd}, 95% interval ${interval}.`)}`;
 }

@@ -1,11 +1,12 @@
 // Connects one explore() widget's controls to its state, and the state to its figure and numbers.
+import { say } from "../deck/say.js";
 import { max, min } from "../families/math.js";
 import { entriesOf, onStride } from "./entries.js";
 import { watchGestures } from "./gestures.js";
 import { scenarioOf } from "./scenario.js";
 import { drawView, noteLength } from "./view.js";
 
-const numberIn = (box) => (box.value ? box.valueAsNumber : null);
+const numberIn = ({ value }) => (value.trim() && isFinite((value = value.replace(",", "."))) ? +value : null);
 
 /** `onChange` hears of each change that is made here. */
 export function startWidget(root, style, onChange) {
@@ -57,7 +58,7 @@ export function startWidget(root, style, onChange) {
       firstFault ||= fault;
       [range.min, range.max] = state.ranges[name];
       range.value = value ?? state.values[name];
-      if (numberIn(box) !== value) box.value = value === start ? box.defaultValue : value;
+      if (numberIn(box) !== value) box.value = value === start ? box.defaultValue : say(`${value ?? ""}`);
       box.ariaInvalid = !!fault;
       noteLength(box);
     }
