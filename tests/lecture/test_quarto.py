@@ -19,6 +19,7 @@ def slides(course, body, keys="", *options):
         ("## A\n\n---\n\n# B", ["A", "", "B"]),
         ("## A\n\n::: box\n## B\n\n---\n\nb\n:::", ["A B b"]),
         ("## A\n\n```r\n## B\n---\n```\n## C", ["A ## B ---", "C"]),
+        ("## A\n\n::: theorem\n## B\n\nb\n:::", ["A", "B b"]),
         ("## A\n\na\n## B", ["A a B"]),
         ('## A\n\n::: {.content-visible when-format="html"}\n## B\n\n## C\n:::\n\nc', ["A", "B", "C c"]),
         ("```{r}\n#| include: false\nx <- 2\n```\n\n\\def\\a{b}\n\n## A `r x`", ["A 2"]),

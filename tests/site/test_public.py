@@ -41,8 +41,9 @@ def test_a_readme_is_no_lecture_and_no_source_is_copied(course):
     for name in ("README.md", "w/readme.Rmd", "lab.qmd", "a.md.bak"):
         course.write(name, "SECRET")
     course.slides("text")
-    for name in ("lab.qmd", "a.md.bak"):
-        assert "source file" in course.error(f"[lab]({name})")
+    assert "source file" in course.error("[lab](a.md.bak)")
+    course.write("a.md", "[lab](lab.qmd)")
+    assert "lab.qmd is not a lecture, so it has no page" in course.build().stderr
     assert not leaks(course.site)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 
 from slidegen.lecture.dialects.quarto import formats, is_for_slides
+from slidegen.lecture.header import split_header
 from slidegen.lecture.settings import Setting, Settings, merged_setting, read_yaml
 from slidegen.support import limits
 from slidegen.support.diagnostics import Place, Problem
@@ -78,3 +79,11 @@ def with_inherited(header: Setting | None, lecture: str, reader: Reader) -> Sett
     if folders and _is_held_back(os.path.relpath(base / lecture, base / folders[-1]), project):
         fixed["draft"] = Setting("draft", "true", start)
     return Setting("the header", flat.entries() | fixed, start)
+
+
+def is_slides(file: str, reader: Reader) -> bool:
+    try:
+        with_inherited(split_header(reader.text(file), file)[0], file, reader)
+    except NotSlides:
+        return False
+    return True

@@ -6,12 +6,13 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.simulation.draws import Draws
 from slidegen.bayes.simulation.runs import Markov, Run
 from slidegen.support.diagnostics import counted
+from slidegen.support.language import listed
 from slidegen.support.printing import in_full
 
 
 def _numbers(values: Sequence[float]) -> str:
     texts = [in_full(value) if value == value else "any" for value in values]
-    return texts[0] if len(set(texts)) == 1 else f"({', '.join(texts[:3])}{', …' * bool(texts[3:])})"
+    return texts[0] if len(set(texts)) == 1 else f"({listed([*texts[:3], '…'] if texts[3:] else texts)})"
 
 
 def step_of(run: Run) -> str:

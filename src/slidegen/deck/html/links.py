@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 
 from slidegen.deck.html.embedded import rewrite_page
 from slidegen.deck.html.media import has_suffix, page_as_png
+from slidegen.lecture.project import is_slides
 from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place, Problem
 from slidegen.support.files import (
@@ -19,6 +20,7 @@ from slidegen.support.files import (
     decode,
     digest,
     is_paperwork,
+    is_quartos,
     page_folder,
 )
 
@@ -182,7 +184,7 @@ class Assets:
         except Missing as missing:
             self.log.warning(place, f"broken link: {missing.message}")
             return link
-        if is_paperwork(name):
+        if is_paperwork(name) or (is_quartos(name) and not is_slides(name, self.reader)):
             self.log.warning(place, f"broken link: {name} is not a lecture, so it has no page")
             return link
         if "/_" in f"/{name}" or name.startswith("content/") != self.lecture.startswith("content/"):

@@ -9,6 +9,7 @@ from slidegen.figures.kinds.walk_moves import CHAIN, INK, MASSES, PROPOSAL, Move
 from slidegen.figures.labels import symbol_text, without_tex
 from slidegen.figures.marks import Narration
 from slidegen.support.diagnostics import counted
+from slidegen.support.language import listed
 from slidegen.support.lazy import Array
 from slidegen.support.printing import as_percent, as_text, from_log, in_full, location
 
@@ -57,7 +58,7 @@ class Words:
         return unbroken(f"{self.symbol(column)} = {self.value(point, column)}")
 
     def place(self, point: Array) -> str:
-        return ", ".join(self.equation(point, column) for column in self.moves.columns)
+        return listed(self.equation(point, column) for column in self.moves.columns)
 
     @property
     def _others(self) -> str:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from slidegen.lecture.nodes import Html, Mark, Step, Token
+from slidegen.lecture.attributes import read_attributes
+from slidegen.lecture.nodes import Heading, Html, Mark, Step, Token
 from slidegen.lecture.privacy import Classes
 from slidegen.lecture.scanner import Scanner, token_pattern
 from slidegen.lecture.source import Source
@@ -23,6 +24,8 @@ _OWN = (
 # The first alternatives are what a dash must be left alone in: a table's rule, and an address.
 _DASH = re.compile(r"^[ \t|:+-]+$|://\S+|^\(\S+\)|(?<![-<])(-{2,3})(?![->])", re.MULTILINE)
 _ENDS_BLOCK = re.compile(rf"$|[:`~*_-]{{3}}|[#|]|\. \. \.|.*[>{ALL}]$")
+_HEADING_NEXT = re.compile(r"\s*\n(#+) ")
+_KNOWN = re.compile(r"callout|panel|column|fragment|(?:non)?incremental|aside|box|question|exercise")
 
 
 def _with_dashes(text: str) -> str:
@@ -50,6 +53,17 @@ class QuartoScanner(Scanner):
         if not (ends_block := _ENDS_BLOCK.match(above.strip())):
             self.log.warning(place, "this heading starts no slide, since there is no blank line before it")
         return bool(ends_block)
+
+    def on_colons(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        """To Quarto, a div that opens with a slide's heading is a slide, unless its class means something."""
+        heading, names = (
+            _HEADING_NEXT.match(self.text, match.end()),
+            read_attributes(match["attributes"]).classes,
+        )
+        is_plain = names and not any(_KNOWN.match(name) or self.classes.kind(name) for name in names)
+        if heading and len(heading[1]) <= self.slide_level and is_plain and "note" not in names:
+            yield Heading(self.slide_level, "", place, starts_slide=True)
+        yield from super().on_colons(match, place)
 
     def on_separator(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         if not match["rule"]:
