@@ -1,13 +1,13 @@
 """From tokens to slides: properties, nested classes, private parts, steps and notes."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from slidegen.lecture.attributes import NONE, Attributes, read_attributes
+from slidegen.lecture.attributes import NONE, read_attributes
 from slidegen.lecture.conditions import CONDITIONAL, conditional_kind
 from slidegen.lecture.looks import as_properties
+from slidegen.lecture.nesting import END_OF_HEADING, END_OF_ROUND, END_OF_VARY, Frame, Nesting
 from slidegen.lecture.nodes import (
     ContentSlot,
     Fence,
@@ -19,11 +19,9 @@ from slidegen.lecture.nodes import (
     Open,
     Property,
     Reference,
-    Round,
     SpanEnd,
     Step,
     Token,
-    Vary,
 )
 from slidegen.lecture.privacy import EXCLUDED, HIDDEN, NOTE, SOLUTION, Classes, class_names
 from slidegen.lecture.settings import FLAGS
@@ -36,7 +34,6 @@ _OPEN_INTERVAL = re.compile(r"\([^()]*[,;][^()]*$")
 _INTERVAL_END = re.compile(r"[^()\]]*[,;][^()\]]*\)")
 _TWO_ENDS = re.compile(" ?[,;] ?".join([rf"[-+−\w.∞{sentinels.ALL}]+"] * 2))
 _ESCAPE = "write each lone bracket on this slide as \\[ or \\], or use math"
-_END_OF_VARY, _END_OF_ROUND, _END_OF_HEADING = "{% endvary %}", "end of a round", "end of a heading"
 
 
 @dataclass(frozen=True)
@@ -57,44 +54,16 @@ class Slide:
         return self.properties["name"].value if "name" in self.properties else ""
 
 
-@dataclass
-class _Frame:
-    """A class or a private part that is still open, or the slide itself."""
-
-    place: Place
-    opener: str = ""  # as typed
-    closer: str = ""  # none for the slide, and for what a step's property opened
-    classes: tuple[str, ...] = ()
-    private: frozenset[str] = frozenset()
-    children: list[Node] = field(default_factory=list)
-    unclosed: Counter[str] = field(default_factory=Counter)  # brackets and tags that open no frame
-    older: int = 0  # how many of those brackets were open when a private part ended
-    caption: str = ""  # of a round
-    attributes: Attributes = NONE
-    brackets: list[int] = field(default_factory=list)  # where among the children each open [ is
-
-    def as_group(self) -> Group:
-        children = tuple(self.children)
-        if self.closer == _END_OF_VARY:
-            return Vary(("vary",), children, place=self.place)
-        if self.closer == _END_OF_ROUND:
-            return Round(("round",), children, caption=self.caption)
-        return Group(self.classes, children, self.private, self.attributes)
-
-
-class _SlideReader:
+class _SlideReader(Nesting):
     def __init__(self, place: Place, plain: Callable[[str], str], known: Classes, log: Log) -> None:
-        self.place, self.plain, self.known, self.log = place, plain, known, log
+        super().__init__(place, log)
+        self.place, self.plain, self.known = place, plain, known
         self.classes: list[str] = []
         self.private: frozenset[str] = frozenset()
         self.section: frozenset[str] = frozenset()  # the kinds of private part that the slide lies in
         self.properties: dict[str, Property] = {}
-        self.content = [_Frame(place)]
-        self.notes = [_Frame(place)]
-        self.stack = self.content
         self.stepped = False
         self.unwrapped: list[int] = []  # for each open div that is only a condition, how deep it is
-        self.ended: set[str] = set()  # the closers that have ended a private part
 
     def kinds(self, names: Iterable[str], place: Place) -> frozenset[str]:
         for name in names:
@@ -107,45 +76,6 @@ class _SlideReader:
         looks = ((name, SOLUTION) if self.known.kind(name) == SOLUTION else (name,) for name in names)
         return tuple(dict.fromkeys(name for group in looks for name in group))
 
-    def push(self, frame: _Frame) -> None:
-        if len(self.stack) > limits.NESTING:
-            raise Problem(f"classes are nested more than {limits.NESTING} deep", frame.place)
-        self.stack.append(frame)
-
-    def pop(self) -> None:
-        frame = self.stack.pop()
-        self.stack[-1].children.append(frame.as_group())
-
-    def close(self, frame: _Frame) -> None:
-        """What a step's property hides runs on past the end of the column that the step is in."""
-        running = []
-        while self.stack[-1] is not frame:
-            running.append(replace(self.stack[-1], children=[], brackets=[]))
-            self.pop()
-        self.pop()
-        self.stack += reversed(running)
-        if frame.private and self.stack is self.content:
-            self.ended.add(frame.closer)
-            for outer in self.stack:
-                outer.older = outer.unclosed["]"] if frame.closer == "]" else outer.older
-
-    def close_all(self, within: _Frame | None = None) -> None:
-        """All that is open on the slide, or `within` a round."""
-        while self.stack[-1] is not (within or self.stack[0]):
-            frame, where = self.stack[-1], "in its round of the vary" if within else "on its slide"
-            if frame.closer == _END_OF_VARY:
-                self.log.error(
-                    frame.place, "a vary stays on one slide, so it cannot hold ---; use for instead"
-                )
-            elif frame.opener and (frame.private or self.stack is self.content):
-                hint = "; for a lone bracket inside it, write \\[ or use math" if frame.unclosed["]"] else ""
-                self.log.error(frame.place, f"{frame.opener} has no closing {frame.closer} {where}{hint}")
-            self.pop()
-
-    @property
-    def round(self) -> _Frame | None:
-        return next((frame for frame in reversed(self.stack) if frame.closer == _END_OF_ROUND), None)
-
     def read_vary(self, mark: Mark) -> None:
         """Nothing stays open from one round to the next, so no round can end another's private part."""
         if mark.kind == "vary":
@@ -155,19 +85,15 @@ class _SlideReader:
                 )
             elif self.stack is self.notes or any(NOTE in frame.private for frame in self.stack):
                 self.log.error(mark.place, "notes cannot hold a vary; use for instead")
-            return self.push(_Frame(mark.place, closer=_END_OF_VARY))
-        if self.stack[-1].closer != _END_OF_VARY:
+            return self.push(Frame(mark.place, closer=END_OF_VARY))
+        if self.stack[-1].closer != END_OF_VARY:
             if not self.round:
                 return None  # it began on another slide, which has said so
             self.close_all(self.round)
             self.pop()
         if mark.kind == "endvary":
             return self.pop()
-        return self.push(_Frame(mark.place, closer=_END_OF_ROUND, caption=self.plain(mark.caption)))
-
-    @property
-    def innermost(self) -> _Frame:
-        return next((frame for frame in reversed(self.stack) if frame.closer), self.stack[0])
+        return self.push(Frame(mark.place, closer=END_OF_ROUND, caption=self.plain(mark.caption)))
 
     def read_property(self, given: Property) -> None:
         found = replace(given, value=self.plain(given.value))
@@ -193,9 +119,7 @@ class _SlideReader:
         elif private and not found.leading:
             self.log.error(found.place, "to hide a step, put this on the first line after its --")
         elif private:
-            self.push(
-                _Frame(found.place, classes=(SOLUTION,) if SOLUTION in private else (), private=private)
-            )
+            self.push(Frame(found.place, classes=(SOLUTION,) if SOLUTION in private else (), private=private))
             names = [name for name in names if not self.known.kind(name) and EXCLUDED not in private]
         self.classes += self.with_looks(names)
         if found.key != "class" and not self.stepped:
@@ -225,7 +149,7 @@ class _SlideReader:
         opened[:] = [*opened, len(children)] if bracket == "[" else opened[:-1]
         children.append(bracket)
 
-    def attributed(self, text: str, place: Place, closer: str = "") -> _Frame:
+    def attributed(self, text: str, place: Place, closer: str = "") -> Frame:
         """A div, a span or a heading, as its attributes make it."""
         given = read_attributes(self.plain(text))
         names = [name for name in given.classes if name not in CONDITIONAL]
@@ -246,7 +170,7 @@ class _SlideReader:
             given = given if names else NONE
         looks = self.with_looks([*names, *([SOLUTION] if SOLUTION in private else [])])
         looks = tuple(name for name in looks if self.known.kind(name) in ("", SOLUTION))
-        return _Frame(place, text, closer, looks, private, attributes=given if looks or not private else NONE)
+        return Frame(place, text, closer, looks, private, attributes=given if looks or not private else NONE)
 
     def read_span(self, end: SpanEnd) -> None:
         span, frame = self.attributed(end.attributes, end.place), self.stack[-1]
@@ -261,22 +185,9 @@ class _SlideReader:
             span.children = frame.children[start + 1 :]
             frame.children[start:] = [span.as_group()]
 
-    @property
-    def is_outermost(self) -> bool:
-        """Whether no div, class or private tag is open."""
-        return not any(frame.closer for frame in (*self.content, *self.notes))
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether nothing stands on the slide yet."""
-        return len(self.stack) == 1 and not any(
-            not isinstance(node, str) or node.strip()
-            for node in (*self.content[0].children, *self.notes[0].children)
-        )
-
     def read_heading(self, heading: Heading) -> None:
         """The attributes of a slide's first heading are the slide's."""
-        frame = self.attributed(heading.attributes, heading.place, _END_OF_HEADING)
+        frame = self.attributed(heading.attributes, heading.place, END_OF_HEADING)
         if self.is_empty:
             self.private |= frame.private
             self.classes += [
@@ -292,7 +203,7 @@ class _SlideReader:
         elif frame.attributes:
             self.push(frame)
 
-    def read_opener(self, frame: _Frame, node: Html) -> None:
+    def read_opener(self, frame: Frame, node: Html) -> None:
         """Only a private tag opens a frame."""
         if frame.private:
             self.push(frame)
@@ -300,9 +211,6 @@ class _SlideReader:
             self.holder(frame.closer).unclosed[frame.closer] += 1
         if NOTE not in frame.private:
             self.stack[-1].children.append(node)
-
-    def holder(self, closer: str) -> _Frame:
-        return next((frame for frame in reversed(self.stack) if frame.closer == closer), self.stack[0])
 
     def read_closer(self, closer: str, node: Html | None, place: Place) -> None:
         frame = self.holder(closer)
@@ -336,7 +244,7 @@ class _SlideReader:
         )
         if tag.name in _NEVER_CLOSED or re.search(rf"(?i)</{tag.name}\s*>$", tag.text):
             return self.stack[-1].children.append(Group((), (tag,), private) if private else tag)
-        return self.read_opener(_Frame(tag.place, opening, closer, private=private), tag)
+        return self.read_opener(Frame(tag.place, opening, closer, private=private), tag)
 
     def read_fence(self, fence: Fence) -> None:
         margin = fence.text.partition(":")[0]
@@ -356,7 +264,7 @@ class _SlideReader:
                 self.read_property(token)
             case Open(names, place):
                 opener = f".{'.'.join(names)}["
-                self.push(_Frame(place, opener, "]", self.with_looks(names), self.kinds(names, place)))
+                self.push(Frame(place, opener, "]", self.with_looks(names), self.kinds(names, place)))
             case Html():
                 self.read_tag(token)
             case Fence():
@@ -365,7 +273,7 @@ class _SlideReader:
                 self.read_span(token)
             case Heading():
                 self.read_heading(token)
-            case Mark(kind="endheading") if self.stack[-1].closer == _END_OF_HEADING:
+            case Mark(kind="endheading") if self.stack[-1].closer == END_OF_HEADING:
                 self.stack[-1].children.append("\n")
                 self.pop()
             case Mark(kind="rule"):
