@@ -20,6 +20,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_examples_build(course, example):
+    course.write("works.bib", "@article{bayes1763, author = {Thomas Bayes}, title = {An Essay}, year = 1763}")
     assert course.slides(example, "--strict", "--instructor", "--run-code")
 
 

@@ -16,10 +16,11 @@ from slidegen.deck.html.pages import Pages
 from slidegen.deck.html.slide import RenderedSlide, SlideRenderer
 from slidegen.deck.html.writer import HtmlWriter
 from slidegen.deck.jinja.environment import through_jinja, uses_jinja
+from slidegen.deck.scholarly.passes import edition_of
 from slidegen.deck.styles import logo, style_sheets, styled_classes
 from slidegen.deck.title import metadata, title_slide
 from slidegen.deck.values import Values
-from slidegen.lecture.edition import for_audience, withheld
+from slidegen.lecture.edition import withheld
 from slidegen.lecture.header import SIZES, Header
 from slidegen.lecture.privacy import Classes
 from slidegen.lecture.source import Source
@@ -64,17 +65,17 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     classes = Classes(styled_classes(body, assets, pages), header.excluded_classes)
     tree = header.dialect.read(body, classes, values, log, has_title=bool(title))
     hidden = withheld(private=edition.private, solutions=header.solutions)
-    written = list(with_result_slides(tree.slides))
-    slides, left_out = for_audience(written, private=edition.private, solutions=header.solutions)
+    tree = tree._replace(slides=list(with_result_slides(tree.slides)))
+    tree, left_out = edition_of(tree, header, body, values, reader, log, private=edition.private)
 
     # HTML.
     macros = Macros(header.macros, tree.formulas, values, log)
     filler = Filler(
         values, macros, SIZES[header.ratio][0], partial(pages.render, "explore.html", assets.files), log
     )
-    writer = HtmlWriter(values, tree.references, log)
+    writer = HtmlWriter(values, tree.references, log, lazy_formulas=header.dialect.name == "quarto")
     renderer = SlideRenderer(body, writer, filler, assets, log, lambda names: classes.kinds(names) & hidden)
-    rendered = [renderer.render(slide) for slide in slides] or [RenderedSlide(start, "")]
+    rendered = [renderer.render(slide) for slide in tree.slides] or [RenderedSlide(start, "")]
     footer = logo(header, assets, log) + filler.text_with_math(
         header.footer, header.places.get("footer", start)
     )

@@ -192,9 +192,9 @@ def _without(slide: Slide, hidden: frozenset[str], left_out: Counter[str]) -> Sl
     return None if was_all_answer else replace(slide, content=content, notes=notes)
 
 
-def _letters(count: int) -> str:
+def letters(count: int) -> str:
     """a for 1, z for 26, aa for 27."""
-    return _letters((count - 1) // 26) + chr(ord("a") + (count - 1) % 26) if count else ""
+    return letters((count - 1) // 26) + chr(ord("a") + (count - 1) % 26) if count else ""
 
 
 def for_audience(
@@ -213,7 +213,7 @@ def for_audience(
             continue
         if private and not _without(slide, from_students, Counter()):
             extra += 1
-            kept.append(replace(shown, number=f"{number}{_letters(extra)}"))
+            kept.append(replace(shown, number=f"{number}{letters(extra)}"))
             continue
         if slide.flag("count") is not False:
             number, extra = number + 1, 0

@@ -51,7 +51,8 @@ def token_pattern(separator: str, *others: str) -> re.Pattern[str]:
         r"(?P<colons>^[ \t>]{0,80}+:{3,}(?P<attributes>[ \t]*(?:\{.*\}|[\w.-]*))[ \t:]*$)",
         r"(?P<heading>^(?P<hashes>#{1,6})(?=[ \t]|$))",
         r"(?P<display>`?(?:\$\$|(?<!\\)\\\[|\\begin\{(?P<environment>[A-Za-z]+\*?)\}))",
-        r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator|def)\b.*\}[ \t]*$)",
+        r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator|def(?:inecolor)?)"
+        r"\b.*\}[ \t]*$)",
         syntax.INLINE_CODE,
         rf"(?P<parentheses>\\\((?P<inside>(?:(?!\\\().|{syntax.SOFT_BREAK}){{1,2000}}?)\\\))",
         r"(?P<escape>\\[\\$\[\]<`!.?])",

@@ -22,6 +22,7 @@ ORIGIN = Numbered("\ufdd2", "\ufdd3", 2)  # the file and line that Jinja took so
 JINJA_VARIABLE, JINJA_BLOCK, JINJA_COMMENT = "\ufdd4", "\ufdd5", "\ufdd6"  # braces that are not TeX's
 PART = Numbered("\ufdd7", "\ufdd8")  # HTML that Markdown must not look into
 STEP = "\ufdd9"
+LIST = Numbered("\ufdee", "\ufdef")  # how a list or an item is marked, which Markdown cannot say
 FIGURE = Numbered("\ufdda", "\ufddb")  # still being drawn
 FINISHED = Numbered("\ufddc", "\ufddd")  # HTML that need not be parsed again
 CAPTURED_BLOCK = "\ufdde"  # a figure or table, in text that a Jinja filter sees

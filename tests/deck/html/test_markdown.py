@@ -47,7 +47,9 @@ def test_lists_nest_as_in_commonmark(items, width):
         depth = min(wanted, depth + 1)
         lines.append(" " * width * depth + f"- item{number}" + "\n" * spaced)
     text = "\n".join(lines)
-    assert shape(to_html(text, lambda line: False, indented_code=True)) == shape(MarkdownIt().render(text))
+    assert shape(to_html(text, lambda line: False, lambda line: False, indented_code=True)) == shape(
+        MarkdownIt().render(text)
+    )
 
 
 def test_what_remark_allows_beyond_commonmark(course):

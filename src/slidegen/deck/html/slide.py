@@ -11,6 +11,7 @@ from bs4.element import PreformattedString
 
 from slidegen.deck.html import divs, steps
 from slidegen.deck.html.filler import Filler
+from slidegen.deck.html.foot import following_marks
 from slidegen.deck.html.links import Assets, is_external
 from slidegen.deck.html.media import as_player
 from slidegen.deck.html.vary import VaryRenderer
@@ -239,7 +240,8 @@ class SlideRenderer:
                 element.extract()
             return inside
 
-        steps.Stepper(soup, fill_block).run()
+        with following_marks(soup):
+            steps.Stepper(soup, fill_block).run()
         return FINISHED.pattern.sub(lambda match: finished[int(match[1])], self.filler.fill(soup.decode()))
 
     def _background(self, slide: Slide) -> str:

@@ -33,7 +33,7 @@ def classes_of(element: Tag) -> list[str]:
     return " ".join(element.get_attribute_list("class")).split()
 
 
-def _appears_at(element: Tag, click: int, *classes: str) -> None:
+def appears_at(element: Tag, click: int, *classes: str) -> None:
     element["class"] = " ".join(dict.fromkeys([*classes_of(element), "fragment", *classes]))
     element["data-fragment-index"] = str(click - 1)
 
@@ -92,13 +92,13 @@ class Stepper:
         """The clicks of a table that a vary has opened."""
         cells = table.find_all("span", attrs={"data-step": True})
         for cell in cells:
-            _appears_at(cell, self.clicks + int(str(cell["data-step"])))
+            appears_at(cell, self.clicks + int(str(cell["data-step"])))
         return max((int(str(cell["data-step"])) for cell in cells), default=0)
 
     def _rounds(self, vary: Tag) -> None:
         """They come after the first round's own steps. What follows with no step does not wait for them."""
         for layer in vary.find_all(_is_later_round):
-            _appears_at(layer, self.clicks + int(str(layer["data-round"])), "custom")
+            appears_at(layer, self.clicks + int(str(layer["data-round"])), "custom")
             for element in layer.find_all(lambda inner: "fragment" in classes_of(inner)):
                 element["class"] = " ".join(name for name in classes_of(element) if name != "fragment")
             for element in (layer, *layer.find_all(True)):
@@ -124,7 +124,7 @@ class Stepper:
             click = click or before
         elif click is None:
             click = self.clicks = self.clicks + 1
-        _appears_at(
+        appears_at(
             element, click, *(["custom"] if any(map(_SHOWN_BEFORE.fullmatch, classes_of(element))) else [])
         )
         self.showing = click
@@ -154,6 +154,6 @@ class Stepper:
                     # reveal.js starts and stops the media inside a step, but not one that is the step.
                     is_own_step = isinstance(child, Tag) and child.name not in ("video", "audio", "iframe")
                     element = cast("Tag", child if is_own_step else child.wrap(self.soup.new_tag("span")))
-                    _appears_at(element, shown_at)
+                    appears_at(element, shown_at)
                 if isinstance(child, Tag):
                     self._enter(child, shown_at)

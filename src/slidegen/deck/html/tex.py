@@ -36,8 +36,13 @@ _BUILT_IN = {
     r"\mathds": r"\mathbb",
     r"\textsc": r"\text",
     r"\ensuremath": "#1",
+    r"\intertext": r"\mathrlap{\text{#1}}\\",
+    r"\shortintertext": r"\intertext",
+    # KaTeX's fonts have no double-struck digit.
+    r"\blackboardOne": r'\html@mathml{\mathord{\mathrm{1}\mkern-4.5mu\mathrm{l}}}{\char"1D7D9}',
 }
 _REWRITES = (
+    (r"\\(?:mathbbm?|mathds|Bbb)\s*(?:\{\s*1\s*\}|1)", r"{\\blackboardOne}"),
     (r"\\(?:label|require)\s*\{[^{}]*\}", ""),
     (r"\\begin\{eqnarray\*?\}", r"\\begin{darray}{rcl}"),
     (r"\\end\{eqnarray\*?\}", r"\\end{darray}"),
@@ -51,6 +56,9 @@ _DEFINITION = re.compile(
     r"\\(?:(?:new|renew|provide)command\*?|[gex]?def|(?P<operator>DeclareMathOperator)(?P<star>\*?))\s*"
     r"\{?\s*(?P<name>\\(?:[A-Za-z]+|.))\s*\}?\s*(?:\[\d\]|(?:#\d)*)\s*\{"
 )
+_DEFINED_COLOUR = re.compile(r"\\definecolor\{([\w-]+)\}\{(rgb|RGB|HTML|gray)\}\{([\w., ]+)\}")
+_USED_COLOUR = re.compile(r"(\\(?:(?:text)?color|colorbox)\s*)(?:\[(rgb|RGB|HTML|gray)\])?\{(\\?[\w., -]+)\}")
+_COLOUR = "colour "  # before its name, among the macros
 _STEP = r"^[ \t]*--[ \t]*$"
 _TOKEN = re.compile(
     rf"(?P<step>{_STEP})|(?P<comment>%.*)|(?P<edge>&|\\\\(?:\[[^\]]*\])?|\\(?:hline|cr)\b)"
@@ -82,9 +90,37 @@ def _engine() -> Callable[[str], str]:
     return evaluate
 
 
+def _hex(model: str, parts: str) -> str:
+    if model == "HTML":
+        return parts
+    levels = [
+        float(part) * (1 if model == "RGB" else 255) for part in re.findall(r"\d{0,3}\.\d+|\d{1,3}", parts)
+    ]
+    return "".join(f"{min(round(level), 255):02x}" for level in levels) * (3 if model == "gray" else 1)
+
+
+def _with_colours(tex: str, macros: Definitions) -> str:
+    """KaTeX reads six hex digits as a colour, also in a macro, where # would start an argument."""
+
+    def spelt(use: re.Match[str]) -> str:
+        name = use[3] if use[3] in macros else use[3].removeprefix("\\")  # MathJax lets {\red} pass
+        return f"{use[1]}{{{_hex(use[2], name) if use[2] else macros.get(_COLOUR + name, name)}}}"
+
+    return _USED_COLOUR.sub(spelt, tex)
+
+
+def _mended(tex: str, macros: Definitions) -> str:
+    for pattern, replacement in _REWRITES:
+        tex = re.sub(pattern, replacement, tex)
+    return _with_colours(tex, macros)
+
+
 def take_definitions(tex: str) -> tuple[str, Definitions]:
     """The formula without its \\newcommand and the like, and the macros that those define."""
-    macros: Definitions = {}
+    macros: Definitions = {
+        _COLOUR + name: _hex(model, parts) for name, model, parts in _DEFINED_COLOUR.findall(tex)
+    }
+    tex = _DEFINED_COLOUR.sub("", tex)
     while match := _DEFINITION.search(tex):
         depth = 1
         for brace in re.compile(r"\\.|[{}]").finditer(tex, match.end()):
@@ -145,8 +181,11 @@ def typeset(tex: str, display: bool, macros: Definitions) -> tuple[str, int]:
     """The HTML, and the number of clicks inside it."""
     if len(tex) > limits.BLOCK_CHARS:
         raise Problem(f"this formula is longer than {limits.BLOCK_CHARS} characters")
-    for pattern, replacement in _REWRITES:
-        tex = re.sub(pattern, replacement, tex)
+    tex = _mended(tex, macros)
+    macros = {
+        name: _mended(body, macros) if re.search(r"color|1\}", body) else body
+        for name, body in macros.items()
+    }
     tex = re.sub(
         r"\\(?:text[a-z]{0,2}|mbox)\{[^{}$]*\}",
         lambda text: re.sub(r"(?<!\\)([_%&#])", r"\\\1", text[0]),

@@ -29,7 +29,10 @@ class _Part(NamedTuple):
 
 
 class HtmlWriter:
-    def __init__(self, values: Values, references: Mapping[str, str], log: Log) -> None:
+    def __init__(
+        self, values: Values, references: Mapping[str, str], log: Log, *, lazy_formulas: bool = False
+    ) -> None:
+        self.lazy_formulas = lazy_formulas
         self.values, self.references, self.log = values, references, log
         self.places: list[Place] = []  # an element's data-at is an index into this
 
@@ -133,8 +136,18 @@ class HtmlWriter:
             match = PART.pattern.match(line)
             return match is not None and parts[int(match[1])].block
 
+        def is_formula(line: str) -> bool:
+            match = PART.pattern.match(line)
+            return match is not None and parts[int(match[1])].html.startswith('<p class="slide-block">')
+
         # Inside raw HTML, indentation is the author's neatness and not a block of code.
-        html = to_html(text, starts_block, indented_code=not any(part.opens and part.block for part in parts))
+        html = to_html(
+            text,
+            starts_block,
+            is_formula,
+            indented_code=not any(part.opens and part.block for part in parts),
+            lazy_formulas=self.lazy_formulas,
+        )
         html = re.sub(r"(?s)<p>(.*?)</p>", lambda paragraph: _split_at_blocks(paragraph[1], parts), html)
         return PART.pattern.sub(lambda match: parts[int(match[1])].html, html)
 

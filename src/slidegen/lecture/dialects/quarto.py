@@ -16,7 +16,7 @@ from slidegen.support.diagnostics import Log
 from slidegen.support.sentinels import VALUE
 
 _CHUNK_KEYS = re.compile(r"echo|eval|include|output|warning|error|message|(?:fig|code|out|output)-.*")
-_DEFINITION = re.compile(r"\\(?:\w*command|def|DeclareMathOperator)\b")
+_DEFINITION = re.compile(r"\\(?:\w*command|def|DeclareMathOperator|definecolor)\b")
 _DARK_THEMES = {"black", "blood", "dark", "dracula", "league", "moon", "night"}
 _UNSUPPORTED = (
     "filters",

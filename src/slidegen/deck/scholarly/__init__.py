@@ -1,0 +1,1 @@
+"""Footnotes, captions, labels and citations, as passes over the slide tree."""
