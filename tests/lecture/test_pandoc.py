@@ -140,3 +140,12 @@ def test_only_a_lecture_with_such_attributes_loads_their_styles(course):
     for text, count in ((".columns[a]", 0), ("::: columns\na\n:::", 1)):
         course.slides(text)
         assert len(course.soup().select("link[href*=pandoc]")) == count
+
+
+def test_a_list_can_leave_its_numbers_open(course):
+    assert list(map(words, course.slide("#. a\n#. b").select("ol > li"))) == ["a", "b"]
+
+
+@pytest.mark.parametrize(("colour", "is_dark"), [("SeaGreen", True), ("bisque", False), ("var(--x)", False)])
+def test_text_is_light_on_a_dark_background(course, colour, is_dark):
+    assert ("inverse" in course.slide(f'## a {{background-color="{colour}"}}')["class"]) == is_dark

@@ -87,7 +87,7 @@ def finish(
         sheets = [pages.asset(assets.files, assets.root, "vary.css"), *sheets]
         script = f'<script src="{pages.asset(assets.files, assets.root, "vary.js")}"></script>\n'
     if header.dialect.name == "quarto" or any(
-        DIV in html for html in (deck.footer, *(slide.html for slide in deck.slides))
+        DIV in html or ' numbered"' in html for html in (deck.footer, *(slide.html for slide in deck.slides))
     ):
         sheets = [pages.asset(assets.files, assets.root, "pandoc.css"), *sheets]
     context = {

@@ -49,6 +49,7 @@ def token_pattern(separator: str, *others: str) -> re.Pattern[str]:
         rf"(?P<separator>{separator})",
         rf"(?P<notes>^{syntax.NOTES}[ \t\xa0]*\n?)",
         r"(?P<colons>^[ \t>]{0,80}+:{3,}(?P<attributes>[ \t]*(?:\{.*\}|[\w.-]*))[ \t:]*$)",
+        r"(?P<next_number>^[ \t>]{0,80}+#\.(?=[ \t]))",
         r"(?P<heading>^(?P<hashes>#{1,6})(?=[ \t]|$))",
         r"(?P<display>`?(?:\$\$|(?<!\\)\\\[|\\begin\{(?P<environment>[A-Za-z]+\*?)\}))",
         r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator|def(?:inecolor)?)"
@@ -229,6 +230,9 @@ class Scanner:
     def inline(self, text: str, place: Place) -> list[Token]:
         """Of a title or a caption. Its slips are reported with the text around it."""
         return scan(Source.at(f" {text}", place), self.classes, Log())[1:]
+
+    def on_next_number(self, match: re.Match[str], place: Place) -> Iterator[Token]:
+        yield match[0].replace("#", "1")
 
     def starts_slide(self, match: re.Match[str], place: Place) -> bool:
         """Whether this heading does."""
