@@ -53,6 +53,12 @@ def test_options_of_the_format(course):
     assert [words(part) for part in first.select(".fragment")] == ["b", "c"] and "inverse" in first["class"]
 
 
+def test_the_contents_have_nothing_private(course):
+    body = "## On $x$ [SECRET]{.solution}\n\n## SECRET {.solution}\n\n---\nexclude: true\n\n## SECRET"
+    (link,) = slides(course, body, "toc: true")[0].select("a")
+    assert link["href"] == "#on-x" and link.select(".katex") and "SECRET" not in course.page().read_text()
+
+
 def test_pandocs_prose(course):
     course.write("p.svg", picture())
     (slide,) = slides(

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from slidegen.lecture.dialects.base import Dialect, Held
-from slidegen.lecture.edition import walk
-from slidegen.lecture.nodes import Group, Math, Property, Token
+from slidegen.lecture.edition import is_blank, walk
+from slidegen.lecture.nodes import Code, Group, Math, Property, Token
 from slidegen.lecture.privacy import Classes
 from slidegen.lecture.settings import FLAGS, Setting, Settings
 from slidegen.lecture.slides import Slide
@@ -67,9 +68,15 @@ def _as_words(markdown: str) -> str:
     return re.sub(r"!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|\{[.#][^}]*\}|<(?!http)[^<>]*>|[\[*<>]", "", markdown)
 
 
-def _heading(slide: Slide) -> str:
-    words = (getattr(node, "tex", None) or getattr(node, "text", node) for node in slide.content)
-    return "".join(word for word in words if isinstance(word, str)).strip().partition("\n")[0]
+def _heading(slide: Slide) -> list[str | Math | Code]:
+    """The words of a slide's first line, if that is a heading. A span may be private, and is left out."""
+    line: list[str | Math | Code] = []
+    for node in dropwhile(lambda node: is_blank([node]), slide.content):
+        if isinstance(node, str | Math | Code):
+            line.append(node.partition("\n")[0] if isinstance(node, str) else node)
+        if isinstance(node, str) and "\n" in node:
+            break
+    return line[1:] if line and isinstance(line[0], str) and line[0].startswith("#") else []
 
 
 def _is_set_up(slide: Slide, values: Held) -> bool:
@@ -118,6 +125,9 @@ class Quarto(Dialect):
         if "footer" in given:
             text = given["footer"].text()
             found["footer"] = replace(given["footer"], value="" if text == "false" else _as_words(text))
+        if "logo" in given:
+            logo = _inside(given["logo"]).get("path", given["logo"])
+            found["logo"] = replace(logo, value=None) if logo.value == "false" else logo
         if "date" in given and given["date"].value in ("today", "now", "last-modified"):
             found["date"] = replace(given["date"], value=None)  # equal input gives equal pages
         if all(key in given and str(given[key].value).isdigit() for key in ("width", "height")):
@@ -142,12 +152,14 @@ class Quarto(Dialect):
 
     def _contents(self, slides: list[Slide]) -> list[Slide]:
         """Of the sections that everyone sees."""
-        public = [slide for slide in slides if not slide.private and _heading(slide).startswith("#")]
+        public = [
+            slide for slide in slides if _heading(slide) and not (slide.private or slide.flag("exclude"))
+        ]
         listed = [slide for slide in public if "section-slide" in slide.classes] or public
         if not (self.contents and listed):
             return []
-        items = "".join(f"- [{_heading(slide).strip('# ')}](#{slide.name})\n" for slide in listed)
-        return [Slide(slides[0].place, ("nonincremental",), content=(f"## {self.contents}\n\n{items}",))]
+        items = (node for slide in listed for node in ("- [", *_heading(slide), f"](#{slide.name})\n"))
+        return [Slide(slides[0].place, ("nonincremental",), content=(f"## {self.contents}\n\n", *items))]
 
     def trimmed(self, slides: list[Slide], values: Held) -> list[Slide]:
         """Set-up before the first heading makes no slide. Each slide gets its name in Quarto."""
@@ -156,12 +168,8 @@ class Quarto(Dialect):
         seen: Counter[str] = Counter()
         named = []
         for slide in slides:
-            heading = _heading(slide).lower()
-            name = (
-                re.sub(r"[^\w.-]|^[\W\d_]+", "", "-".join(heading.lstrip("#").split()))
-                if heading[:1] == "#"
-                else ""
-            )
+            parts = (getattr(node, "tex", getattr(node, "text", node)) for node in _heading(slide))
+            name = re.sub(r"[^\w.-]|^[\W\d_]+", "", "-".join("".join(map(str, parts)).lower().split()))
             name, seen[name] = f"{name}-{seen[name]}" if seen[name] else name or "section", seen[name] + 1
             named.append(
                 replace(slide, properties={"name": Property("name", name, slide.place)} | slide.properties)
