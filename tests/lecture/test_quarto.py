@@ -142,3 +142,10 @@ def test_a_change_to_what_is_inherited_is_noticed(project):
 
 def test_a_page_that_is_asked_for_by_name_is_an_error(project):
     assert "put format: revealjs in its header" in project.build(path="index.qmd", status=1).stderr
+
+
+def test_tex_that_only_mathjax_lets_pass(course):
+    (slide,) = slides(
+        course, "\\def\\v{\\boldsymbol{v}}\n\n$a_\\v + b^\\bm{w} + \\text{# of heads}$", "", "--strict"
+    )
+    assert slide.select("msub") and slide.select("msup") and "# of heads" in words(slide)

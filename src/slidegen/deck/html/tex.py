@@ -49,6 +49,8 @@ _REWRITES = (
     (r"\\(begin|end)\{(?:multline\*?|displaymath)\}", r"\\\1{gather*}"),
     (r"\\(begin|end)\{(align|alignat|equation|gather)\}", r"\\\1{\2*}"),
     (r"([_^])(\\color\{[^{}]*\}\{(?:[^{}]|\{[^{}]*\})*\})", r"\1{\2}"),
+    (r"([_^])(\\(?:boldsymbol|bm)\{[^{}]*\})", r"\1{\2}"),
+    (r"(?<!\\)#(?= )", r"\\#"),
     (r"(?<=[\d}])%", r"\\%"),  # 95% is a percentage, not the start of a comment
 )
 _DISPLAY_ONLY = re.compile(r"\\begin\{(?:align|alignat|equation|gather|split)\*?\}|\\tag\b")
@@ -110,6 +112,12 @@ def _with_colours(tex: str, macros: Definitions) -> str:
 
 
 def _mended(tex: str, macros: Definitions) -> str:
+    def whole(script: re.Match[str]) -> str:
+        """A macro that stands for one bold symbol is one subscript."""
+        is_symbol = re.fullmatch(r"\\(?:boldsymbol|bm)\{[^{}#]*\}", macros.get(script[2], ""))
+        return f"{script[1]}{{{script[2]}}}" if is_symbol else script[0]
+
+    tex = re.sub(r"([_^])(\\[A-Za-z]+)", whole, tex)
     for pattern, replacement in _REWRITES:
         tex = re.sub(pattern, replacement, tex)
     return _with_colours(tex, macros)
