@@ -101,7 +101,7 @@ def project(tmp_path):
     folder = CourseFolder(tmp_path)
     (tmp_path / "content").rmdir()
     files = {
-        "_quarto.yml": "project: {type: website, render: ['*.qmd', '!slides/old/']}\nauthor: Top\n"
+        "_quarto.yml": "project: {type: website, render: [index.qmd, slides/, '!slides/old/']}\nauthor: Top\n"
         "website: {drafts: [slides/next.qmd]}\nformat: {html: {}, revealjs: {footer: top, smaller: true}}",
         "_variables.yml": "term: {name: Fall}",
         "index.qmd": "SECRET",
@@ -113,6 +113,7 @@ def project(tmp_path):
         "slides/key.qmd": "SECRET",
         "slides/next.qmd": "SECRET",
         "slides/old/gone.qmd": "SECRET",
+        "exams/final.qmd": HEADER + "SECRET",
         "slides/sheet.qmd": "---\nformat: pdf\n---\nSECRET",
     }
     for name, text in files.items():
@@ -122,7 +123,7 @@ def project(tmp_path):
 
 
 def test_a_project_is_built_as_it_stands_and_only_its_slides_are_published(project):
-    assert "2 Quarto pages, 2 draft lectures, 1 included file" in project.build().output
+    assert "2 Quarto pages, 3 draft lectures, 1 included file" in project.build().output
     assert not any(b"SECRET" in data for data in contents(project.site).values())
     title, slide = project.soup("slides/one").select("section")
     assert words(title).startswith("One Top folder") and words(slide.h2) == "Fall"

@@ -38,7 +38,8 @@ def _is_named(path: str, pattern: str) -> bool:
 def _is_held_back(path: str, project: Settings) -> bool:
     rendered = _below(project, "project", "render")
     barred = [*_below(project, "website", "drafts"), *(name[1:] for name in rendered if name[:1] == "!")]
-    return any(_is_named(path, pattern) for pattern in barred)
+    wanted = [name for name in rendered if name[:1] != "!"] or ["*"]
+    return any(_is_named(path, name) for name in barred) or not any(_is_named(path, name) for name in wanted)
 
 
 def _with_files(settings: Settings, reader: Reader) -> list[Settings]:
