@@ -38,7 +38,9 @@ def test_the_header_gives_defaults(course):
 def test_a_labelled_figure_has_its_id_and_caption(course):
     options = 'label: fig-rate\nfig-cap: >\n  A "mean" of\n  {{ calls.posterior.mean }}'
     figure = course.slide(CALLS + chunk(options, "plot_gamma(2, 1)")).select_one("figure#fig-rate")
-    assert figure.svg and [words(caption) for caption in figure.select("figcaption")] == ['A "mean" of 2.88']
+    assert figure.svg and [words(caption) for caption in figure.select("figcaption")] == [
+        'Figure 1: A "mean" of 2.88'
+    ]
 
 
 @pytest.mark.parametrize(
