@@ -36,6 +36,10 @@ class Interval(NamedTuple):
     high: float
 
 
+def as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
 def number(name: str, value: Any, *, infinite: bool = False) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or value != value:
         raise Problem(f"{name} must be a number, not {value!r}", key=name)

@@ -7,7 +7,7 @@ from fnmatch import fnmatch
 
 from slidegen.lecture.dialects.quarto import formats, is_for_slides
 from slidegen.lecture.header import split_header
-from slidegen.lecture.settings import Setting, Settings, merged_setting, read_yaml
+from slidegen.lecture.settings import Setting, Settings, merged_setting, read_yaml_file
 from slidegen.support import limits
 from slidegen.support.diagnostics import Place, Problem
 from slidegen.support.files import Reader
@@ -20,8 +20,7 @@ class NotSlides(Problem):
 
 
 def read_file(reader: Reader, file: str) -> Settings:
-    text = reader.text(file).rstrip().removesuffix("\n---")
-    return read_yaml(posixpath.basename(file), text, Place(file, 1)).entries()
+    return read_yaml_file(posixpath.basename(file), reader.text(file), file).entries()
 
 
 def _below(settings: Settings, *keys: str) -> list[str]:

@@ -238,3 +238,8 @@ def read_yaml(name: str, text: str, start: Place) -> Setting:
             problem = f"{context}, {problem}"
         raise Problem(f"bad YAML: {problem}", converter.place(mark) if mark else start) from error
     return Setting(name, None, start) if root is None else converter.convert(name, root, start)
+
+
+def read_yaml_file(name: str, text: str, file: str) -> Setting:
+    """People fence such a file with --- like a header, and to YAML that starts another document."""
+    return read_yaml(name, text.rstrip().removesuffix("\n---"), Place(file, 1))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from slidegen.lecture.dialects import dialect_of
 from slidegen.lecture.header import Header, known_settings, merged, read_header, split_header
 from slidegen.lecture.project import NotSlides, with_inherited
-from slidegen.lecture.settings import Setting, Settings, read_yaml
+from slidegen.lecture.settings import Setting, Settings, read_yaml_file
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source
 from slidegen.support.diagnostics import Log, Place, Problem
@@ -36,9 +36,8 @@ class CourseSettings:
                     raise Problem("this is not read here; move it into content/")
                 if [posixpath.dirname(other) for other in self.files].count(posixpath.dirname(file)) > 1:
                     raise Problem("this folder has two files of settings; keep one course.yml")
-                # People fence it with --- like a header, and to YAML that starts another document.
-                text = Reader(self.tree).text(file).rstrip().removesuffix("\n---")
-                settings = known_settings(read_yaml("course.yml", text, Place(file, 1)), log)
+                text = Reader(self.tree).text(file)
+                settings = known_settings(read_yaml_file("course.yml", text, file), log)
             self._read[file] = settings, log
         return self._read[file]
 

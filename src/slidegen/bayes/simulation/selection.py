@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.distribution import Distribution, as_list
 from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.scenario import Scenario, Stated
 from slidegen.bayes.simulation.draws import Draws, unknowns_of
@@ -31,10 +31,6 @@ class Selected(NamedTuple):
     @property
     def is_known(self) -> bool:
         return True
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
 def _is_groups(value: Any) -> bool:
@@ -99,12 +95,12 @@ class Selection:
 
     def __init__(self, function: str, what: Any, names: Any, labels: Any, *, most: int) -> None:
         is_named = type(what) is dict
-        items = list(what.values()) if is_named else _listed(what)
+        items = list(what.values()) if is_named else as_list(what)
         each = [_own(function, item) for item in items]
-        self.labels = [str(label) for label in _listed(labels)]
+        self.labels = [str(label) for label in as_list(labels)]
         keys = self._keys(items, each, [str(key).replace("_", " ") for key in what] if is_named else [])
         blocks: dict[Any, dict[str, list[Selected]]] = {}
-        for asked in _listed(names) or [None]:
+        for asked in as_list(names) or [None]:
             for item, own, whose in zip(items, each, keys, strict=True):
                 for name, shown in (own if asked is None else called(asked, item, own)).items():
                     row = Selected(name, shown, whose, isinstance(item, Distribution))

@@ -52,7 +52,7 @@ def _share_of_width(element: Tag) -> float:
         share *= divs.share_of_column(parent)
         if parent.name == "tr":
             share /= len(parent.find_all(("td", "th"), recursive=False)) or 1
-        for name in " ".join(parent.get_attribute_list("class")).split():
+        for name in steps.classes_of(parent):
             column = re.fullmatch(r"kol-(\d)-([1-9])", name)
             share *= int(column[1]) / int(column[2]) if column else _SHARES.get(name, 1)
     return share

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.distribution import Distribution, as_list
 from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.written import symbols
 from slidegen.bayes.written.model import element, split_element
@@ -84,15 +84,11 @@ def elements(scenario: Written, name: Any) -> list[str]:
     return [element(stem, label) for label in model.levels[stem]] if stem in model.levels else [stem]
 
 
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple | range) else [value]
-
-
 class Choice:
     """Past `most` unknowns, only the first groups are kept, and `left_out` says so for each such name."""
 
     def __init__(self, function: str, what: Any, names: Any, labels: Any, *, most: int) -> None:
-        scenarios, self.is_prior, names = self._read(function, what, _listed(names))
+        scenarios, self.is_prior, names = self._read(function, what, as_list(names))
         self.is_several = len(scenarios) > 1
         stems = names or dict.fromkeys(name for item in scenarios.values() for name in self._own(item))
         blocks = []
@@ -114,7 +110,7 @@ class Choice:
         self.blocks = self._shortened(blocks, most, len(scenarios))
         self.unknowns = [item for block in self.blocks for item in block]
         self.is_prior = all(item.is_prior for item in self.unknowns)
-        self.labels = [str(label) for label in _listed(labels)]
+        self.labels = [str(label) for label in as_list(labels)]
         if self.labels and len(self.labels) != len(scenarios if self.is_several else self.unknowns):
             count = f"{len(scenarios)} scenarios" if self.is_several else f"{len(self.unknowns)} unknowns"
             raise Problem(f"there are {len(self.labels)} labels for {count}")
@@ -146,7 +142,7 @@ class Choice:
             if what is not scenario.prior and what is not scenario.posterior:
                 raise Problem(f"this has a value for each name; ask for one, as in {what._example}")
             return {"": scenario}, what is scenario.prior, names
-        items = list(what.values()) if isinstance(what, dict) else _listed(what)
+        items = list(what.values()) if isinstance(what, dict) else as_list(what)
         if not all(isinstance(item, Written) for item in items):
             raise Problem(
                 f"{function}() takes a list of written models, or of distributions such as kids.posterior.b"
