@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from slidegen.lecture.attributes import read_attributes
 from slidegen.lecture.nodes import Heading, Html, Mark, Step, Token
+from slidegen.lecture.patterns import token_pattern
 from slidegen.lecture.privacy import Classes
-from slidegen.lecture.scanner import Scanner, token_pattern
+from slidegen.lecture.scanner import Scanner
 from slidegen.lecture.source import Source
 from slidegen.support.diagnostics import Log, Place
 from slidegen.support.sentinels import ALL
