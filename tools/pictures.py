@@ -44,7 +44,7 @@ def main() -> None:
                 760,
             )
         sheet = Image.new("RGB", (2 * 1210 + 30, 2 * 681 + 30), "#c4cad3")
-        page.goto(Path(folder, "build/site/gamma-poisson/index.html").as_uri())
+        page.goto(Path(folder, "build/site/04-gamma-poisson/index.html").as_uri())
         for index, title in enumerate(SHOWCASE):
             page.evaluate(GO_TO, title)
             shot = Image.open(io.BytesIO(page.screenshot(animations="disabled")))

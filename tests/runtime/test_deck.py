@@ -11,8 +11,10 @@ from helpers import BOXES, CALLS, CourseFolder, picture, position, touch, violat
 from playwright.sync_api import expect
 
 
-def test_the_example_lecture_from_start_to_end(example, view):
-    page = view(example.page("gamma-poisson"))
+def test_a_lecture_from_start_to_end(tmp_path, view):
+    course = CourseFolder.copy_of("tests/data/course-0.1.0/content", tmp_path)
+    course.build(path="content/gamma-poisson.md")
+    page = view(course.page("gamma-poisson"))
     clicks = {}
     while position(page)[1] > clicks.get(position(page)[0], -1):
         clicks[position(page)[0]] = position(page)[1]
@@ -168,14 +170,14 @@ def test_weight(view, tmp_path):
 
 
 @pytest.mark.parametrize("width", [1210, 360])
-@pytest.mark.parametrize("name", ["index.html", "gamma-poisson/read.html", "normal-normal/read.html"])
+@pytest.mark.parametrize("name", ["index.html", "04-gamma-poisson/read.html", "08-normal-model/read.html"])
 def test_the_index_and_reading_view_are_accessible_and_fit_a_phone(example, view, name, width):
     page = view(example.path / "build/instructor" / name, viewport={"width": width, "height": 700})
     assert violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-@pytest.mark.parametrize("name", ["gamma-poisson", "tuning-priors"])
+@pytest.mark.parametrize("name", ["04-gamma-poisson", "05-choosing-priors"])
 def test_every_slide_is_accessible(example, view, name):
     page = view(example.page(name, "instructor"), reduced_motion="reduce")
     assert violations(page) == []

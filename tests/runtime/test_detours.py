@@ -164,7 +164,7 @@ def test_on_a_phone_everything_is_a_tap_or_two_away(course, view):
     ("key", "ready"), [("m", "dl"), ("g", ".menu-close"), ("o", ".miniature h1"), ("d", ".pen-tools")]
 )
 def test_the_menu_and_the_pen_are_accessible(example, view, key, ready):
-    page = view(example.page("gamma-poisson", "instructor"), reduced_motion="reduce")
+    page = view(example.page("04-gamma-poisson", "instructor"), reduced_motion="reduce")
     page.keyboard.press(key)
     page.wait_for_selector(ready)
     assert violations(page) == []

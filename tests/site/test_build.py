@@ -11,7 +11,10 @@ PLOTS = CALLS + "{{ plot(calls) }}\n---\n{{ plot(Gamma(2, 5)) }}\n---\nprose ${{
 
 
 def test_one_parameter_changes_everything_that_follows_from_it(tmp_path):
-    edited, fresh = (CourseFolder.copy_of("content", tmp_path / name) for name in ("edited", "fresh"))
+    edited, fresh = (
+        CourseFolder.copy_of("tests/data/course-0.1.0/content", tmp_path / name)
+        for name in ("edited", "fresh")
+    )
     edited.build(path="content/gamma-poisson.md")
     for course in (edited, fresh):
         course.edit("gamma-poisson.md", "shape: 12", "shape: 15")

@@ -63,7 +63,7 @@ def test_only_the_item_that_is_too_large_shrinks(window, deck, name):
 
 
 def test_every_slide_of_the_example_lecture_fits(window, example):
-    window.open(example.page("gamma-poisson"))
+    window.open(example.page("04-gamma-poisson"))
     overflowing = {}
     count = window.evaluate("Reveal.getTotalSlides()")
     for index in range(count):
