@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 from matplotlib import rc_context
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.text import Text
 
 from slidegen.figures.artists import look_of
@@ -22,9 +22,8 @@ def texts(panel, size):
     """Each text that is drawn, with its box."""
     with rc_context(theme_settings(STYLE)):
         figure = Layout(Chart([panel], 1, size, "", "across", "up", STYLE)).draw()
-        FigureCanvasAgg(figure).draw()
         shown = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
-        return [(text, text.get_window_extent()) for text in shown]
+        return [(text, text.get_window_extent(RendererAgg(*size, 72))) for text in shown]
 
 
 def collisions(found):

@@ -14,7 +14,6 @@ from slidegen.figures.marks import (
     Axis,
     Bars,
     Chart,
-    Contours,
     Intervals,
     Line,
     Panel,
@@ -24,7 +23,6 @@ from slidegen.figures.marks import (
 from slidegen.support.theme import Theme
 
 SQUARE = Axis(-2, 2)
-GRID = [step / 5 for step in range(-10, 11)]
 WHOSE = {"role": "posterior", "step": 2}
 # Each passes through (1, -1), and stays clear of (-1.5, 1.5).
 MARKS = [
@@ -33,7 +31,6 @@ MARKS = [
     Bars([1], [-1.5], 0.5, opacity=1, **WHOSE),
     Points([1], [-1], **WHOSE),
     Intervals([0], [-1], [2], [-1], **WHOSE),
-    Contours(GRID, GRID, [[(x - 1) ** 2 + y**2 for x in GRID] for y in GRID], [1], **WHOSE),
     Arrows([0, 1.8], [-1, -1], **WHOSE),
     Text([1], [-1], ["█"], centred=True, **WHOSE),
 ]

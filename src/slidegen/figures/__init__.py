@@ -1,1 +1,1 @@
-"""From a figure's description to its file. Only `draw`, `layout` and `artists` import matplotlib."""
+"""From a figure's description to its file. Only `draw` and what it imports load matplotlib."""

@@ -1,27 +1,24 @@
 """Each kind of mark, drawn by matplotlib. One point is one pixel of the slide."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch, PathPatch, Polygon, Rectangle
+from matplotlib.patches import FancyArrowPatch, PathPatch, Rectangle
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, TransformedBbox
 
+from slidegen.figures.canvas import Plot
 from slidegen.figures.fitting import LEADING, text_width
 from slidegen.figures.marks import (
     Area,
     Arrows,
     Bars,
     Boxes,
-    Contours,
     Discs,
     Intervals,
     Line,
@@ -87,10 +84,24 @@ def look_of(mark: Mark, style: dict[str, Any]) -> Look:
 
 def stroke(x: Numbers, y: Numbers, look: Look, thinning: float = 1) -> Line2D:
     line = Line2D(x, y, color=look["colour"], linewidth=look["width"] * thinning, alpha=look.get("opacity"))
-    line.set(solid_capstyle="round", dash_capstyle="round")
+    line.set_solid_capstyle("round")
+    line.set_dash_capstyle("round")
     if look["dashes"]:
         line.set_dashes([length * thinning for length in look["dashes"]])
     return line
+
+
+def segments(ends: Iterable[tuple[float, float, float, float]], look: Look) -> Line2D:
+    """Straight strokes from (x, y) to (x, y), as one line with gaps."""
+    points = [point for x, y, to_x, to_y in ends for point in ((x, y), (to_x, to_y), (math.nan, math.nan))]
+    line = stroke([x for x, _ in points], [y for _, y in points], look)
+    line.set_solid_capstyle("butt")
+    line.set_dash_capstyle("butt")
+    return line
+
+
+def _filled(outline: Path, look: Look, opacity: float) -> PathPatch:
+    return PathPatch(outline, facecolor=look["colour"], alpha=opacity, linewidth=0)
 
 
 def _opacity(mark: Mark, usual: float) -> float:
@@ -122,23 +133,17 @@ def stacked(text: str, size: float) -> Iterator[tuple[str, float]]:
 
 
 class PanelArtist:
-    def __init__(self, axes: Axes, panel: Panel, style: dict[str, Any], font: float, thinning: float) -> None:
-        self.axes, self.panel, self.style, self.font, self.thinning = axes, panel, style, font, thinning
-        self.taken: dict[int, list[float]] = {
-            -1: [],
-            1: [],
-        }  # the heights of labels to the left and the right
-        # A little wider than the axes, so that a spike on the edge shows whole.
-        beside, below = 5 / axes.bbox.width, 5 / axes.bbox.height
-        self.clip_box = TransformedBbox(Bbox.from_extents(-beside, -below, 1 + beside, 1), axes.transAxes)
+    def __init__(self, plot: Plot, panel: Panel, style: dict[str, Any], font: float, thinning: float) -> None:
+        self.plot, self.panel, self.style, self.font, self.thinning = plot, panel, style, font, thinning
+        # The heights of labels to the left and the right.
+        self.taken: dict[int, list[float]] = {-1: [], 1: []}
 
     def line(self, mark: Line, look: Look) -> Iterator[Artist]:
         # A white edge keeps dots distinct on a line that they coincide with, in greyscale too.
         edge = look | {"colour": "white", "width": look["width"] + look.get("halo", 0)}
         for layer in (edge, look) if look.get("halo") else (look,):
-            line = self.axes.add_artist(stroke(mark.x, mark.y, layer, self.thinning))
-            line.set_clip_box(self.clip_box)
-            yield line
+            # With room to spare, so that a spike on the edge shows whole.
+            yield self.plot.mark(stroke(mark.x, mark.y, layer, self.thinning), spare=5)
 
     def strand(self, mark: Strand, look: Look) -> Iterator[Artist]:
         own = {"width": mark.width, "halo": mark.halo, "opacity": mark.opacity}
@@ -148,7 +153,7 @@ class PanelArtist:
         base = list(zip(mark.x, mark.base, strict=False)) or [(mark.x[0], 0), (mark.x[-1], 0)]
         outline = [*zip(mark.x, mark.y, strict=True), *reversed(base)]
         if opacity := _opacity(mark, look["fill"]):
-            yield self.axes.add_artist(Polygon(outline, facecolor=look["colour"], alpha=opacity, linewidth=0))
+            yield self.plot.mark(_filled(Path([*outline, outline[0]], closed=True), look, opacity))
 
     def region(self, mark: Region, look: Look) -> Iterator[Artist]:
         runs = groupby(zip(mark.x, mark.y, strict=True), lambda point: math.isnan(point[0]))
@@ -156,12 +161,12 @@ class PanelArtist:
             *(Path(list(ring), closed=True) for is_gap, ring in runs if not is_gap)
         )
         if opacity := _opacity(mark, look["fill"]):
-            yield self.axes.add_artist(PathPatch(path, facecolor=look["colour"], alpha=opacity, linewidth=0))
+            yield self.plot.mark(_filled(path, look, opacity))
 
     def discs(self, mark: Discs, look: Look) -> Iterator[Artist]:
-        discs = Line2D(mark.x, mark.y, ls="", marker="o", ms=mark.size, mew=2, clip_on=False)
+        discs = Line2D(mark.x, mark.y, ls="", marker="o", ms=mark.size, mew=2)
         discs.set(markeredgecolor=look["colour"], markerfacecolor=(look["colour"], _opacity(mark, 0)))
-        yield self.axes.add_artist(discs)
+        yield self.plot.mark(discs, clipped=False)
 
     def bars(self, mark: Bars, look: Look) -> Iterator[Artist]:
         half = mark.width / 2
@@ -169,21 +174,20 @@ class PanelArtist:
             [(x - half, 0), (x - half, y), (x + half, y), (x + half, 0)]
             for x, y in zip(mark.x, mark.y, strict=True)
         ]
-        yield self.axes.add_artist(
-            PolyCollection(boxes, facecolors=look["colour"], alpha=_opacity(mark, 0.85), linewidths=0)
-        )
+        outlines = Path.make_compound_path(*(Path([*box, box[0]], closed=True) for box in boxes))
+        yield self.plot.mark(_filled(outlines, look, _opacity(mark, 0.85)))
 
     def boxes(self, mark: Boxes, look: Look) -> Iterator[Artist]:
         is_plain = mark.role == "rule"
         for x, y in zip(mark.x, mark.y, strict=True):
-            box = Rectangle((x - mark.width / 2, y - mark.height / 2), mark.width, mark.height, clip_on=False)
+            box = Rectangle((x - mark.width / 2, y - mark.height / 2), mark.width, mark.height)
             box.set(
                 facecolor=(look["colour"], _opacity(mark, 0 if is_plain else 0.13)),
                 edgecolor=look["colour"],
                 linewidth=1.3 if is_plain else 3,
                 zorder=2.5,
             )
-            yield self.axes.add_artist(box)
+            yield self.plot.mark(box, clipped=False)
 
     def points(self, mark: Points, look: Look) -> Iterator[Artist]:
         size = mark.size or (11 if len(mark.x) <= 60 else 6)
@@ -198,49 +202,35 @@ class PanelArtist:
         )
         if mark.hollow:
             dots.set(markerfacecolor="white", markeredgewidth=2.5)
-        self.axes.add_line(dots).set_clip_on(len(mark.x) > 60)  # a few on an edge show whole
-        yield dots
+        yield self.plot.mark(dots, clipped=len(mark.x) > 60)  # a few on an edge show whole
 
     def intervals(self, mark: Intervals, look: Look) -> Iterator[Artist]:
-        ends = [
-            [(x, y), (to_x, to_y)]
-            for x, y, to_x, to_y in zip(mark.x, mark.y, mark.x_end, mark.y_end, strict=True)
-        ]
-        dashes: Any = (0, look["dashes"]) if mark.role == "guide" else "solid"
-        width = mark.width or look["width"]
-        strokes = LineCollection(ends, colors=look["colour"], linewidths=width, alpha=mark.opacity)
-        strokes.set_linestyle(dashes)
-        yield self.axes.add_artist(strokes)
-
-    def contours(self, mark: Contours, look: Look) -> Iterator[Artist]:
-        dashes: Any = [(0, look["dashes"])] if look["dashes"] else "solid"
-        rings = self.axes.contour(
-            mark.x, mark.y, mark.heights, mark.levels, colors=look["colour"], linewidths=look["width"] * 0.7
-        )
-        rings.set(linestyle=dashes, capstyle="round", alpha=mark.opacity)
-        yield rings
+        own = {"width": mark.width or look["width"], "opacity": mark.opacity}
+        dashes = look["dashes"] if mark.role == "guide" else []
+        ends = zip(mark.x, mark.y, mark.x_end, mark.y_end, strict=True)
+        yield self.plot.mark(segments(ends, look | own | {"dashes": dashes}))
 
     def arrows(self, mark: Arrows, look: Look) -> Iterator[Artist]:
         if mark.heads_only:
             shape = ">" if mark.x[1] > mark.x[0] else "<"
-            head = Line2D(mark.x[:1], mark.y[:1], color=look["colour"], marker=shape, ms=12, clip_on=False)
-            yield self.axes.add_artist(head)
+            head = Line2D(mark.x[:1], mark.y[:1], color=look["colour"], marker=shape, ms=12)
+            yield self.plot.mark(head, clipped=False)
             return
         for start, end in pairwise(zip(mark.x, mark.y, strict=True)):
             arrow = FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=22)
             arrow.shrinkA, arrow.shrinkB = mark.gaps
             arrow.set(color=look["colour"], linewidth=2, alpha=mark.opacity, zorder=2)
-            yield self.axes.add_artist(arrow)
+            yield self.plot.mark(arrow)
 
     def text(self, mark: Text, look: Look) -> Iterator[Artist]:
         (low, high, *_), (bottom, top, *_) = self.panel.x, self.panel.y
-        line = 1.25 * self.font / self.axes.bbox.height * (top - bottom)
+        line = 1.25 * self.font / self.plot.box.height * (top - bottom)
         for y, x, words in sorted(zip(mark.y, mark.x, mark.texts, strict=True), key=lambda item: item[0]):
             if mark.centred:
                 size = mark.size * 0.8 / narrowing() or self.font
                 for part, rise in stacked(words, size):
-                    up = rise / self.axes.bbox.height * (top - bottom)
-                    written = self.axes.text(x, y + up, part, ha="center", fontsize=size)
+                    across, up = self.plot.place(x, y)
+                    written = self.plot.text(across, up + rise, part, ha="center", fontsize=size)
                     if mark.on_white:
                         darker = [0.72 * part for part in to_rgb(look["colour"])]  # for contrast
                         written.set(color=darker, bbox={"fc": "white", "lw": 0, "pad": 1.5})
@@ -250,14 +240,16 @@ class PanelArtist:
                 has_neighbour = any(0 < other - x < (high - low) / 4 for other in mark.x)
                 side = -1 if x > low + (0.22 if has_neighbour else 0.62) * (high - low) else 1
                 # A label that ran off the figure would show a number cut short.
-                length = text_width(words, self.font) * narrowing() / self.axes.bbox.width * (high - low)
+                length = text_width(words, self.font) * narrowing() / self.plot.box.width * (high - low)
                 x += side * (high - low) / 70
                 x = min(x, high + 0.04 * (high - low) - length) if side > 0 else max(x, low + length)
                 y = min(y + line / 4, top - line)
                 while any(abs(y - other) < line * 0.99 for other in self.taken[side]):
                     y += line / 4
                 self.taken[side].append(y)
-                yield self.axes.text(x, y, words, ha="left" if side > 0 else "right", va="bottom")
+                yield self.plot.text(
+                    *self.plot.place(x, y), words, ha="left" if side > 0 else "right", va="bottom"
+                )
 
     def note(self) -> Iterator[Artist]:
         (low, high, *_), (bottom, top, *_) = self.panel.x, self.panel.y
@@ -265,10 +257,10 @@ class PanelArtist:
         left = max((y for x, y in points if x < low + 0.3 * (high - low)), default=bottom)
         right = max((y for x, y in points if x > high - 0.3 * (high - low)), default=bottom)
         x, side = (0.98, "right") if right <= left or right < (bottom + top) / 2 else (0.02, "left")
+        box = self.plot.box
         # Line by line, so that each is aligned by the browser, in the font that it really has.
         for row, words in enumerate(self.panel.note.splitlines(), start=1):
-            y = 1 - row * 1.2 * self.font / self.axes.bbox.height
-            yield self.axes.text(x, y, words, transform=self.axes.transAxes, ha=side)
+            yield self.plot.text(box.x0 + x * box.width, box.y1 - row * 1.2 * self.font, words, ha=side)
 
     def layer(self, mark: Mark) -> float:
         """Solid lines go under dashed ones, and those under dots, so that curves which coincide all show."""

@@ -6,7 +6,10 @@ import warnings
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.patches import Rectangle
 
+from slidegen.figures.canvas import Canvas
 from slidegen.figures.fonts import choose_fonts
 from slidegen.figures.layout import Layout
 from slidegen.figures.marks import Chart, Narration
@@ -56,37 +59,48 @@ def _without_what_leaves(chart: Chart) -> Chart:
     )
 
 
-def _layout_of(chart: Chart) -> Layout:
+def _layout_of(chart: Chart, dpi: float) -> Layout:
     if any(isinstance(mark, Narration) for mark in chart.panels[0].marks):
         from slidegen.figures.narrated import NarratedLayout
 
-        return NarratedLayout(chart)
-    return SteadyLayout(chart, chart.frame) if chart.frame else Layout(chart)
+        return NarratedLayout(chart, dpi)
+    return (SteadyLayout if chart.frame else Layout)(chart, dpi)
+
+
+def _as_svg(canvas: Canvas, size: tuple[int, int]) -> str:
+    text = io.StringIO()
+    renderer: Any = RendererSVG(*size, text, metadata=_NO_DATES["svg"])  # type: ignore[no-untyped-call]
+    canvas.draw(renderer)
+    renderer.finalize()
+    return text.getvalue()
+
+
+def _as_file(canvas: Canvas, size: tuple[int, int], kind: str) -> bytes:
+    choose_fonts(canvas)
+    if kind == "svg":
+        canvas.back.add(Rectangle((0, 0), *size, facecolor="white"))
+        return _as_svg(canvas, size).encode()
+    from matplotlib.figure import Figure
+
+    figure, buffer = Figure(figsize=(size[0] / 72, size[1] / 72), dpi=canvas.dpi), io.BytesIO()
+    figure.add_artist(canvas)
+    figure.savefig(buffer, format=kind, metadata=_NO_DATES[kind])
+    return buffer.getvalue()
 
 
 def draw(chart: Chart, kind: str) -> bytes:
     """`kind` is svg, png or pdf for a file, or "inline" for an SVG that takes its fonts from the page."""
-    file_type = "svg" if kind == "inline" else kind
-    buffer = io.BytesIO()
-    drawing = _layout_of(chart if kind == "inline" else _without_what_leaves(chart))
+    is_inline = kind == "inline"
+    layout = _layout_of(chart if is_inline else _without_what_leaves(chart), 144 if kind == "png" else 72)
     settings: Any = theme_settings(chart.style) | {
-        "font.size": drawing.font,
-        "axes.spines.left": False,
-        "ytick.major.size": 0,
-        "ytick.major.pad": 7,
-        "axes.titley": 1.0,  # or matplotlib measures every label to place a title that is not there
-        "svg.fonttype": "none" if kind == "inline" else "path",
+        "font.size": layout.font,
+        "svg.fonttype": "none" if is_inline else "path",
     }
     try:
         with mpl.rc_context(settings), warnings.catch_warnings(), speaking(Language(decimal=chart.decimal)):
             warnings.simplefilter("ignore")  # a glyph that matplotlib's font lacks comes from the browser's
-            figure = drawing.draw()
-            if kind != "inline":
-                choose_fonts(figure)
-            background = "none" if kind == "inline" else "white"
-            figure.savefig(
-                buffer, format=file_type, dpi=144, facecolor=background, metadata=_NO_DATES[file_type]
-            )
+            if is_inline:
+                return for_inlining(_as_svg(layout.draw(), chart.size)).encode()
+            return _as_file(layout.draw(), chart.size, kind)
     except (ValueError, TypeError, KeyError) as error:
         raise Problem(f"cannot draw this figure: {str(error).strip().splitlines()[-1]}") from error
-    return for_inlining(buffer.getvalue().decode()).encode() if kind == "inline" else buffer.getvalue()

@@ -6,7 +6,7 @@ from functools import cache
 
 import matplotlib as mpl
 from matplotlib import font_manager
-from matplotlib.figure import Figure
+from matplotlib.artist import Artist
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
@@ -64,7 +64,7 @@ def _families(label: str) -> list[str]:
     return families
 
 
-def choose_fonts(figure: Figure) -> None:
+def choose_fonts(figure: Artist) -> None:
     for text in figure.findobj(Text):
         if not text.get_text().isascii() and (families := _families(text.get_text())) != [_OWN]:
             text.set_fontfamily(families)

@@ -9,19 +9,18 @@ from itertools import count, pairwise, starmap
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
-from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
-from slidegen.figures.artists import PanelArtist, key, narrowing, stacked
+from slidegen.figures.artists import PanelArtist, key, narrowing, segments, stacked
+from slidegen.figures.canvas import Canvas, Plot
 from slidegen.figures.fitting import FOR_NUMBERS, LEADING, SMALLEST, Fitted, columns_for, fitted, text_width
 from slidegen.figures.labels import given_labels, tick_labels
 from slidegen.figures.marks import Axis, Chart, Mark, Panel, Remarks
 
 _SLANT = 40  # degrees, for names that cannot stand side by side
+_TICK = 6  # pixels
 Ticks = dict[float, str]
 
 
@@ -83,7 +82,7 @@ def _ticks(axis: Axis, most: float) -> Ticks:
 
 
 class Layout:
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, dpi: float = 72) -> None:
         self.chart = chart
         self.width, self.height = chart.size
         self.columns = min(chart.columns, len(chart.panels)) or columns_for(len(chart.panels), chart.size)
@@ -91,7 +90,7 @@ class Layout:
         crowding = min(self.width / self.columns / 420, self.height / self.rows / 200)
         self.scale = min(max(crowding, 0.62 if len(chart.panels) > 12 else 0.8), 1)
         self.font = chart.style["font_size"] * self.scale
-        self.figure = Figure(figsize=(self.width / 72, self.height / 72), dpi=72)
+        self.canvas = Canvas(dpi)
         self.serial = count()
 
     def at_step(self, artist: Artist, step: int, until: int = 0) -> Artist:
@@ -103,11 +102,10 @@ class Layout:
         """Text at a point of the figure, made smaller if it would pass `room`."""
         size = size or self.font
         size *= min(1, room / max(text_width(text, size), 1)) if "$" not in text else 1
-        return self.figure.text(x / self.width, y / self.height, text, fontsize=size, **how)
+        return self.canvas.front.text(x, y, text, fontsize=size, **how)
 
     def entry(self, mark: Mark, x: float, y: float, handle: float, size: float, label: str) -> None:
-        ends = x / self.width, (x + handle - 10) / self.width
-        self.figure.add_artist(self.at_step(key(mark, ends, y / self.height, self.chart.style), mark.step))
+        self.canvas.front.add(self.at_step(key(mark, (x, x + handle - 10), y, self.chart.style), mark.step))
         text = self.write(x + handle, y, label, room=1.1 * (self.width - x), size=size, va="center")
         self.at_step(text, mark.step)
 
@@ -197,10 +195,7 @@ class Layout:
 
     def label(self, x: float, y: float, text: str, size: float, **how: Any) -> Artist:
         """Text of the newest panel, which a screen reader then finds with it."""
-        where = x / self.width, y / self.height
-        return self.figure.axes[-1].text(
-            *where, text, fontsize=size, transform=self.figure.transFigure, **how
-        )
+        return self.canvas.plots[-1].text(x, y, text, fontsize=size, **how)
 
     def lines(self, x: float, y: float, text: str, size: float, side: str, step: int = 0) -> None:
         for line, rise in stacked(text, size):
@@ -233,18 +228,31 @@ class Layout:
             x, side = (box.x1 + 12, "left") if right else (box.x0 - 8, "right")
             self.lines(x, y, names[text], size, side, step)
 
-    def backdrop(self, axes: Axes, x: Axis, rules: Ticks, heading: float) -> None:
-        grid = self.chart.style["grid"]
-        axes.spines["bottom"].set_visible(x.shown)
+    def backdrop(self, plot: Plot, panel: Panel, rules: Ticks, heading: float) -> None:
+        box, grid = plot.box, self.chart.style["grid"]
         if self.rows > 1:  # a tint ties each title to the panel under it
-            tint = Rectangle(
-                (0, 0), 1, 1 + heading / axes.bbox.height, transform=axes.transAxes, clip_on=False
+            plot.add(
+                Rectangle(box.p0, box.width, box.height + heading, facecolor=grid, alpha=0.35, zorder=-1)
             )
-            axes.add_artist(tint).set(facecolor=grid, alpha=0.35, zorder=-1)
-        lines = [[(x.low, y), (x.high, y)] for y in rules if y > axes.get_ylim()[0]]
-        axes.add_artist(PolyCollection(lines, closed=False, edgecolors=grid, zorder=0))
+        heights = [plot.place(panel.x.low, y)[1] for y in rules if y > panel.y.low]
+        lines = segments(
+            [(box.x0, y, box.x1, y) for y in heights], {"colour": grid, "width": 1, "dashes": []}
+        )
+        plot.add(lines).set_zorder(0)
 
-    def draw(self) -> Figure:
+    def axes(self, plot: Plot, panel: Panel, along: Ticks, beside: Ticks) -> None:
+        box, look = plot.box, {"colour": self.chart.style["axis"], "width": 1.3, "dashes": []}
+        places = {plot.place(x, panel.y.low)[0]: label for x, label in along.items()}
+        plot.add(segments([(x, box.y0, x, box.y0 - _TICK) for x in places], look)).set_zorder(1.5)
+        if panel.x.shown:
+            plot.add(segments([(box.x0 - 0.65, box.y0, box.x1 + 0.65, box.y0)], look)).set_zorder(2.4)
+        for x, label in places.items():
+            plot.text(x, box.y0 - _TICK - 3.5, label, ha="center", va="top", zorder=1.5)
+        for y, label in beside.items():
+            height = plot.place(panel.x.low, y)[1]
+            plot.text(box.x0 - 7, height, label, ha="right", va="center_baseline", zorder=1.5)
+
+    def draw(self) -> Canvas:
         chart, font, panels, columns = self.chart, self.font, self.chart.panels, self.columns
         top = self.height - 4.0
         if chart.title:
@@ -287,24 +295,22 @@ class Layout:
         for index, panel in enumerate(panels):
             row, column = divmod(index, columns)
             x, y = left + column * step_x, bottom + (self.rows - 1 - row) * step_y
-            box = (x / self.width, y / self.height, width / self.width, height / self.height)
-            axes = self.figure.add_axes(box, xlim=panel.x[:2], ylim=panel.y[:2])
+            plot = self.canvas.plot(Bbox.from_bounds(x, y, width, height), panel.x, panel.y)
             along = {} if shares_x and index + columns < len(panels) else xticks[panel.x]
             beside = {} if shares_y and column else yticks[panel.y]
             if along and panel.x.names:
                 along = dict.fromkeys(under[panel.x].places, "")
-                self.write_along(under[panel.x], axes.bbox, panel.x)
+                self.write_along(under[panel.x], plot.box, panel.x)
             if beside:
                 self.write_beside(
-                    panel, axes.bbox, dict(zip(names, before.texts, strict=False)), before.size, right=False
+                    panel, plot.box, dict(zip(names, before.texts, strict=False)), before.size, right=False
                 )
             self.write_beside(
-                panel, axes.bbox, dict(zip(remarks, after.texts, strict=False)), after.size, right=True
+                panel, plot.box, dict(zip(remarks, after.texts, strict=False)), after.size, right=True
             )
-            axes.set_xticks(list(along), list(along.values()))
-            axes.set_yticks(list(beside), list(beside.values()))
-            self.backdrop(axes, panel.x, yticks[panel.y], heading)
-            for artist, *clicks in PanelArtist(axes, panel, chart.style, font, self.scale**1.5).draw():
+            self.axes(plot, panel, along, beside)
+            self.backdrop(plot, panel, yticks[panel.y], heading)
+            for artist, *clicks in PanelArtist(plot, panel, chart.style, font, self.scale**1.5).draw():
                 self.at_step(artist, *clicks)
             if panel.title:
                 self.write(
@@ -312,4 +318,4 @@ class Layout:
                 )
         self.write((left + right - gap) / 2, 0.35 * font, chart.xlabel, room=self.width - left, ha="center")
         self.write(2, (bottom + top - heading) / 2, chart.ylabel, room=self.height, rotation=90, va="center")
-        return self.figure
+        return self.canvas

@@ -84,12 +84,6 @@ class Intervals(Mark):
 
 
 @dataclass(frozen=True)
-class Contours(Mark):
-    heights: Sequence[Numbers]  # a row for each y
-    levels: Numbers
-
-
-@dataclass(frozen=True)
 class Text(Mark):
     texts: Sequence[str]
     centred: bool = False  # on its point; otherwise beside it, clear of other texts

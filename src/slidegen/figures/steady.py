@@ -23,9 +23,9 @@ def _legend_room(chart: Chart, labels: tuple[str, ...]) -> tuple[float, float]:
 
 
 class SteadyLayout(Layout):
-    def __init__(self, chart: Chart, frame: "Frame") -> None:
-        super().__init__(chart)
-        self.frame = frame
+    def __init__(self, chart: Chart, dpi: float) -> None:
+        super().__init__(chart, dpi)
+        self.frame: Frame = chart.frame
 
     def legend(self, top: float) -> tuple[float, float]:
         others = (_legend_room(self.chart, labels) for labels in self.frame.legends)

@@ -11,8 +11,6 @@ from slidegen.support.diagnostics import Problem
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     gc.disable()  # importing makes many objects and no garbage
-    import matplotlib.backends.backend_svg  # noqa: F401
-
     from slidegen.figures.draw import draw
 
     gc.freeze()
