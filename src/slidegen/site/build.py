@@ -4,7 +4,7 @@ With nothing stale, this imports neither Jinja nor Markdown, let alone scipy or 
 """
 
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from slidegen.site.options import FOLDERS, Options
 from slidegen.site.output import Output
 from slidegen.site.parts import included_files
 from slidegen.site.report import Report, progress
+from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Place, Problem
 from slidegen.support.files import LECTURE_SUFFIXES, Reader, digest, page_folder
 
@@ -78,13 +79,9 @@ class _Build:
     def __init__(
         self, course: Course, options: Options, cache: Cache, stack: ExitStack, painter: "Painter | None"
     ) -> None:
-        self.course, self.options, self.cache, self.stack, self.painter = (
-            course,
-            options,
-            cache,
-            stack,
-            painter,
-        )
+        self.course, self.options, self.cache, self.stack = course, options, cache, stack
+        if painter:
+            self.painter = painter
         self.tree, self.report = course.tree(), Report()
         self.output = Output(
             output_folder(course, options), options.edition, cache, shared=options.out is not None
@@ -115,13 +112,15 @@ class _Build:
         self.compiler.trial(lecture, reader)
 
     @cached_property
-    def compiler(self) -> "Compiler":
+    def painter(self) -> "Painter":
         from slidegen.figures.painter import Painter
+
+        return self.stack.enter_context(closing(Painter()))
+
+    @cached_property
+    def compiler(self) -> "Compiler":
         from slidegen.site.compiler import Compiler
 
-        if self.painter is None:
-            self.painter = Painter()
-            self.stack.callback(self.painter.close)
         return Compiler(
             self.course, self.settings, self.theme_key, self.options, self.cache, self.painter, self.report
         )
@@ -134,6 +133,16 @@ class _Build:
         if not record or record["seal"] != self.seal(page_folder(lecture)):
             return False
         return self.tree.is_unchanged(record["inputs"])
+
+    def header_digest(self, lecture: str) -> str:
+        with suppress(Problem):
+            return digest(self.tree.read(lecture, limits.TEXT_BYTES).partition(b"\n---")[0])
+        return ""
+
+    def may_draw(self, lecture: str) -> bool:
+        """A guess that can be made before anything slow is loaded: a new header means new figures."""
+        record = self.records.get(lecture)
+        return not record or bool(record["figures"] and record["header"] != self.header_digest(lecture))
 
     def account_for(self, lecture: str, record: Record) -> None:
         self.report.inputs.update(record["inputs"])
@@ -185,7 +194,7 @@ class _Build:
             if before.get(name, now) != now
         ]
         record["seal"] = "" if attempt.deck and attempt.deck.volatile else self.seal(owner)
-        self.records[lecture] = record
+        self.records[lecture] = record | {"header": self.header_digest(lecture)}
         self.account_for(lecture, record)
 
     def withdraw(self) -> bool:
@@ -225,6 +234,8 @@ class _Build:
         stale = []
         for lecture in distinct_lectures(self.course, self.lectures, self.report):
             self.reuse(lecture) if self.is_fresh(lecture) else stale.append(lecture)
+        if any(map(self.may_draw, stale)):
+            self.painter.hire()
         with progress("Building", len(stale)) as advance:
             for attempt in self.compiler.attempts(stale, advance) if stale else ():
                 self.accept(attempt)

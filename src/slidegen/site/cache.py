@@ -15,10 +15,20 @@ from slidegen.support.theme import BUILT_IN, PACKAGE, VENDOR
 _CHECKSUM = len(digest(b""))
 
 
-def folder_digest(folder: Path, *except_for: Path) -> str:
-    left_out = tuple(f"{path}{os.sep}" for path in except_for)
-    found = files_under(folder, lambda name: name == "__pycache__")
-    files = [path for path in found if not str(path).startswith(left_out) and path.is_file()]
+def _code_digest() -> str:
+    """Without Path, which for so many files takes longer than reading them."""
+    parts: list[str | bytes] = []
+    for parent, folders, names in os.walk(PACKAGE):
+        # The stamp stands for all of the browser packages, and the theme has a key of its own.
+        folders[:] = sorted(set(folders) - {"__pycache__", VENDOR.name, BUILT_IN.name})
+        for name in sorted(names):
+            with open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                parts += parent.removeprefix(str(PACKAGE)), name, file.read()
+    return digest(*parts, (VENDOR / "stamp").read_bytes())
+
+
+def folder_digest(folder: Path) -> str:
+    files = filter(Path.is_file, files_under(folder, lambda name: name == "__pycache__"))
     return digest(
         *(part for path in files for part in (path.relative_to(folder).as_posix(), path.read_bytes()))
     )
@@ -31,9 +41,7 @@ def program_key() -> str:
     for folder in sys.path:
         with suppress(OSError):
             installed += [name for name in os.listdir(folder or os.devnull) if name.endswith("-info")]  # noqa: PTH208
-    # The stamp stands for all of the browser packages, and the theme has a key of its own.
-    code = folder_digest(PACKAGE, VENDOR, BUILT_IN)
-    return digest(sys.version, code, (VENDOR / "stamp").read_bytes(), *sorted(installed))
+    return digest(sys.version, _code_digest(), *sorted(installed))
 
 
 def theme_key(overrides: Path | None) -> str:
