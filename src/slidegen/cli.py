@@ -62,6 +62,12 @@ _run_code = _flag(
 )
 _instructor = _flag("--instructor", "Include notes, solutions and draft lectures.")
 _pdf = _flag("--pdf", "Add each lecture's PDF to the site.")
+_paper = click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    callback=lambda _, __, paper: (f"paper={paper}",) if paper else (),  # as --set would have it
+    help="For sheets and handouts, in place of the header's.",
+)
 
 
 @contextmanager
@@ -107,6 +113,7 @@ def commands() -> None:
 @_set
 @_run_code
 @_pdf
+@_paper
 def build(
     path: Path,
     out: Path | None,
@@ -116,6 +123,7 @@ def build(
     overrides: tuple[str, ...],
     run_code: bool,
     pdf: bool,
+    paper: tuple[str, ...],
 ) -> None:
     """Build the public site, in build/site."""
     from slidegen.site import build as site
@@ -127,7 +135,7 @@ def build(
             out,
             strict,
             run_code,
-            overrides,
+            overrides + paper,
             printer,
         )
         report = site.build(course, options)
@@ -211,9 +219,7 @@ def check(path: Path, run_code: bool) -> None:
     course = find_course(path)
     report = checking.check(course, run_code=run_code)
     findings = sum(found.is_fault for found in report.log)
-    slides = sum(len(record["slides"]) for record in report.records.values())
-    checked = f"{counted(slides, 'slide')} in {counted(len(report.records), 'deck')} checked"
-    _say(course, report, f"{checked}: {counted(findings, 'finding')}")
+    _say(course, report, f"{checking.extent(report)} checked: {counted(findings, 'finding')}")
     sys.exit(bool(findings))
 
 
@@ -231,13 +237,7 @@ def check(path: Path, run_code: bool) -> None:
     type=click.Choice(["pdf", "handout", "html"], case_sensitive=False),
 )
 @_flag("--steps", "A page for each step, not each slide.")
-@click.option(
-    "--paper",
-    default="a4",
-    show_default=True,
-    type=click.Choice(["a4", "letter"], case_sensitive=False),
-    help="For a handout.",
-)
+@_paper
 @_instructor
 @_set
 @_run_code
@@ -245,7 +245,7 @@ def export(
     path: Path,
     kind: str,
     steps: bool,
-    paper: str,
+    paper: tuple[str, ...],
     instructor: bool,
     overrides: tuple[str, ...],
     run_code: bool,
@@ -254,8 +254,10 @@ def export(
     from slidegen.commands import export as exporting
 
     course = find_course(path)
-    options = Options("instructor" if instructor else "public", run_code=run_code, overrides=overrides)
-    report, written = exporting.export(course, options, kind, steps=steps, paper=paper)
+    options = Options(
+        "instructor" if instructor else "public", run_code=run_code, overrides=overrides + paper
+    )
+    report, written = exporting.export(course, options, kind, steps=steps)
     warning = " (with notes and solutions)" if instructor else ""
     _say(
         course,
@@ -273,16 +275,23 @@ def export(
 @click.option("--remote", default="origin", show_default=True, help="The git remote to push to.")
 @click.option("--branch", default="gh-pages", show_default=True, help="The branch that holds the site.")
 @_pdf
+@_paper
 @_flag("--dry-run", "List what would be added and removed, and push nothing.")
 @_run_code
-def publish(path: Path, remote: str, branch: str, pdf: bool, dry_run: bool, run_code: bool) -> None:
+def publish(
+    path: Path, remote: str, branch: str, pdf: bool, paper: tuple[str, ...], dry_run: bool, run_code: bool
+) -> None:
     """Build the public site and push it to GitHub Pages."""
     from slidegen.commands import publish as publishing
 
     course = find_course(path)
     with _printer(pdf) as printer:
         report, lines = publishing.publish(
-            course, Options(run_code=run_code, printer=printer), remote, branch, dry_run=dry_run
+            course,
+            Options(run_code=run_code, overrides=paper, printer=printer),
+            remote,
+            branch,
+            dry_run=dry_run,
         )
     _say(course, report, *report.summary(), *lines)
     sys.exit(bool(report.failed or report.errors))

@@ -8,8 +8,9 @@ from slidegen.site.build import Record, build_locked, output_folder
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
 from slidegen.site.options import Options
+from slidegen.site.output import Output
 from slidegen.site.report import Report, progress
-from slidegen.support.diagnostics import Log, Place
+from slidegen.support.diagnostics import Log, Place, counted
 from slidegen.support.files import page_folder
 
 
@@ -42,6 +43,9 @@ def _check_deck(
     for finding in findings:
         link = finding.get("link", "")
         place = links.get(unquote(link), slides[min(finding["slide"], len(slides) - 1)])
+        if finding.get("line"):  # of a sheet
+            file, _, line = finding["line"].rpartition(":")
+            place = Place(file, int(line)) if line.isdecimal() else place
         if finding["kind"] == "remote":
             requests = [address for address in requests if address != finding["address"]]
             log.warning(place, f"this needs the network: {link}")
@@ -53,6 +57,16 @@ def _check_deck(
         log.warning(links.get(unquote(address), slides[0]), f"this needs the network: {address}")
 
 
+def extent(report: Report) -> str:
+    """What was checked, in words."""
+    decks = [len(record["slides"]) for record in report.records.values() if record["kind"] != "sheet"]
+    sheets = len(report.records) - len(decks)
+    parts = (
+        [f"{counted(sum(decks), 'slide')} in {counted(len(decks), 'deck')}"] if decks or not sheets else []
+    )
+    return " and ".join(parts + [counted(sheets, "sheet")] * bool(sheets))
+
+
 def check(course: Course, *, run_code: bool) -> Report:
     """Findings join the build's diagnostics, as warnings. The draft edition has every slide there is."""
     options, cache = Options("draft", run_code=run_code), Cache(course.build / "cache")
@@ -62,8 +76,10 @@ def check(course: Course, *, run_code: bool) -> Report:
         everything = build_locked(course.whole(), options, cache)
         report = build_locked(course, options, cache) if course.chosen and not course.lone else everything
         drafts = {site / page_folder(name) for name, record in everything.records.items() if record["draft"]}
+        built = Output(site, options.edition, cache).entries
         with progress("Checking", len(report.records)) as advance:
             for lecture, record in report.records.items():
+                record["kind"] = built[page_folder(lecture)]["card"]["kind"]
                 with report.log.catching(Place(lecture, 1)):
                     _check_deck(
                         browser, site / page_folder(lecture) / "index.html", site, record, drafts, report.log

@@ -40,7 +40,7 @@ def _linked_to_exports(html: str, folder: str, lectures: Collection[str]) -> str
         address = quote(posixpath.relpath(f"/{target}.html", posixpath.dirname(f"/{folder}")))
         return f'{link["tag"]} href="{address}{link["hash"] or ""}"'
 
-    return _SITE_LINK.sub(relinked, re.sub(r"<a data-site .*?</a>", "", html))
+    return _SITE_LINK.sub(relinked, re.sub(r"<(a|script) data-site .*?</\1>", "", html))
 
 
 def self_contained(files: Mapping[str, bytes], page: str, lectures: Collection[str]) -> bytes:
@@ -79,9 +79,7 @@ def _without_what_is_now_private(output: Output, course: Course, options: Option
     output.keep_only({name for name, entry in output.entries.items() if may_stay(entry["card"])})
 
 
-def export(
-    course: Course, options: Options, kind: str, *, steps: bool, paper: str
-) -> tuple[Report, list[Path]]:
+def export(course: Course, options: Options, kind: str, *, steps: bool) -> tuple[Report, list[Path]]:
     cache, written = Cache(course.build / "cache"), []
     with Browser() if kind != "html" else nullcontext() as browser, cache.locked():
         # Built apart from the site, whose PDFs and options are not this command's to change.
@@ -97,9 +95,10 @@ def export(
                 entry = built.entries[folder]
                 files = {path: (built.folder / path).read_bytes() for path in entry["files"]}
                 page, name = f"{folder}/index.html", folder + _ENDINGS[kind]
+                paper = entry["card"]["paper"] if kind == "handout" else ""
                 with report.log.catching(Place(lecture, 1)):
                     data = (
-                        browser.pdf(files, page, steps=steps, paper=paper if kind == "handout" else "")
+                        browser.pdf(files, page, steps=steps, paper=paper)
                         if browser
                         else self_contained(files, page, report.owners)
                     )

@@ -48,10 +48,10 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     if header.dialect.name == "quarto":
         from slidegen.deck.shortcodes import Shortcodes
 
-        body = Shortcodes(
-            header, render if uses_jinja(start.file, header) else None, values, reader, log
-        ).expanded(body)
-    elif uses_jinja(start.file, header):
+        body = Shortcodes(header, render if uses_jinja(body, header) else None, values, reader, log).expanded(
+            body
+        )
+    elif uses_jinja(body, header):
         body = render(body)
 
     # Chunks. The title slide joins here, because a xaringan header may hold inline R.
@@ -66,6 +66,12 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     tree = header.dialect.read(body, classes, values, log, has_title=bool(title))
     hidden = withheld(private=edition.private, solutions=header.solutions)
     tree = tree._replace(slides=list(with_result_slides(tree.slides)))
+    leaves_space = False
+    if header.is_sheet:
+        from slidegen.deck.sheet import sections
+
+        tree = tree._replace(slides=sections.flowing(tree.slides, log))
+        leaves_space = not (edition.private or (header.solutions and sections.has_solutions(tree.slides)))
     tree, left_out = edition_of(tree, header, body, values, reader, log, private=edition.private)
 
     # HTML.
@@ -75,6 +81,7 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
     )
     writer = HtmlWriter(values, tree.references, log, lazy_formulas=header.dialect.name == "quarto")
     renderer = SlideRenderer(body, writer, filler, assets, log, lambda names: classes.kinds(names) & hidden)
+    filler.leaves_space, renderer.marks_lines = leaves_space, header.is_sheet and edition.errors_in_place
     rendered = [renderer.render(slide) for slide in tree.slides] or [RenderedSlide(start, "")]
     footer = logo(header, assets, log) + filler.text_with_math(
         header.footer, header.places.get("footer", start)
@@ -88,6 +95,7 @@ def _passes(header: Header, body: Source, edition: Edition, reader: Reader, page
         sheets,
         figures=filler.figures,
         has_widgets=filler.widgets > 0,
+        is_private=edition.private,
         volatile=knitter.volatile,
         left_out=left_out + renderer.left_out + Counter(comment=tree.comments),
         facts=facts_of(scenarios, header.digits),

@@ -37,6 +37,7 @@ class Deck:
     sheets: Sequence[str] = ()
     figures: Sequence[FigureUse] = ()
     has_widgets: bool = False
+    is_private: bool = False
     volatile: bool = False
     left_out: Counter[str] = field(default_factory=Counter)
     facts: dict[str, str] = field(default_factory=dict)  # so that a build can say what moved

@@ -63,6 +63,7 @@ def finish(
             "style": slide.style,
             "name": slide.name if first_named[slide.name] is slide else "",
             "number": slide.number,
+            "page": slide.page,
         }
         for slide in deck.slides
     ]
@@ -72,9 +73,11 @@ def finish(
         for name in (*slide.classes, *re.findall(r"\b(?:font|width-|kol-)[\d-]+", slide.html))
     ]
     name = folder.rpartition("/")[2]
-    card = {
+    card: dict[str, Any] = {
         "folder": folder,
         **{key: plain_text(getattr(header, key), header) for key in ("title", "subtitle", "date")},
+        "kind": header.kind,
+        "paper": header.paper,
         "solutions": header.solutions,
         "thumbnail": _thumbnail(deck, drawings),
         "pdf": f"{folder}/{name}.pdf" if has_pdf else "",
@@ -106,7 +109,14 @@ def finish(
         if deck.has_widgets
         else "",
     }
-    for page, template in (("read.html", "read.html"), ("index.html", "deck.html")):
+    templates = {"read.html": "read.html", "index.html": "deck.html"}
+    if header.is_sheet:
+        from slidegen.deck.sheet import page as sheet
+
+        context |= sheet.context(deck, slides, card["title"])
+        templates = {"index.html": "sheet.html"}
+        assets.files[f"{folder}/read.html"] = sheet.FORWARD
+    for page, template in templates.items():
         html = pages.render(template, assets.files, assets.root, **context)
         end = html.rfind("</body>") if "</body>" in html else len(html)
         assets.files[f"{folder}/{page}"] = (html[:end] + script + html[end:]).encode()

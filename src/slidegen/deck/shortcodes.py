@@ -78,6 +78,8 @@ class Shortcodes:
                 )
             case "video":
                 return _video(argument)
+            case "pagebreak" if self.header.is_sheet:
+                return "---"
             case "kbd":
                 return f"<kbd>{escape(argument)}</kbd>"
         if name not in ("pagebreak", *self.unsupported):

@@ -9,6 +9,7 @@ from slidegen.lecture.nodes import Math
 from slidegen.lecture.source import Source
 from slidegen.support.diagnostics import Place
 
+TITLE_BLOCK = "sheet-title"  # the class of what a sheet has for a title slide
 _LEVELS = {"title": "#", "subtitle": "##", "author": "###", "institute": "###", "date": "###"}
 
 
@@ -31,11 +32,15 @@ def title_slide(header: Header, values: Values) -> list[Source]:
     if not (header.title and header.seal):
         return []
     start = header.places["title"]
-    lines = [Source.at("class: center, middle, inverse, title-slide\n", start)]
+    classes = TITLE_BLOCK if header.is_sheet else "center, middle, inverse, title-slide"
+    lines = [Source.at(f"class: {classes}\n", start)]
     for key, hashes in _LEVELS.items():
         if (text := getattr(header, key)).strip():
             place = header.places[key]
-            lines.append(Source.at(f"{hashes} {_as_source(text, place, header, values)}\n", place))
+            words = _as_source(text, place, header, values)
+            is_heading = key == "title" or not header.is_sheet
+            line = f"{hashes} {words}" if is_heading else f'<p class="sheet-{key}">{words}</p>'
+            lines.append(Source.at(f"{line}\n", place))
     return [*lines, Source.at("---\n", start)]
 
 

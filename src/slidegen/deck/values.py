@@ -13,7 +13,7 @@ from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.scenario import Stated
 from slidegen.figures.figure import Figure
 from slidegen.lecture.nodes import Code, Math
-from slidegen.library.results import Table, Tex, Widget
+from slidegen.library.results import Space, Table, Tex, Widget
 from slidegen.rlang.console import Frame
 from slidegen.support import limits, printing
 from slidegen.support.diagnostics import Diagnostic, Place, Problem
@@ -57,7 +57,7 @@ class Percent(str):
 def is_block(value: Any) -> bool:
     if isinstance(value, Code | Math):
         return value.block if isinstance(value, Code) else value.display
-    return isinstance(value, Figure | Table | Widget | Frame)
+    return isinstance(value, Figure | Table | Widget | Frame | Space)
 
 
 def _escape_tex(text: str) -> str:
@@ -111,6 +111,8 @@ class Values:
             case Stated():
                 name = value.name.partition(",")[0]  # a copy's name goes on to say what changed
                 raise Problem(f"a scenario has parts to print: try {name}.posterior or plot({name})")
+            case Space():
+                raise Problem("a space cannot stand inside math, code, an address or a list of values")
             case Namespace():
                 raise Problem(f"this has a value for each name; ask for one, as in {value._example}")
         if is_block(value):

@@ -182,7 +182,7 @@ def _without(slide: Slide, hidden: frozenset[str], left_out: Counter[str]) -> Sl
             else None
         )
 
-    if kinds := hidden & (slide.private | ({EXCLUDED} if slide.flag("exclude") else set())):
+    if kinds := hidden & slide.privacy:
         left_out[min(kinds)] += 1
         return None
     content = _rewritten(slide.content, without_hidden)
@@ -198,7 +198,7 @@ def letters(count: int) -> str:
 
 
 def for_audience(
-    slides: Sequence[Slide], *, private: bool, solutions: bool
+    slides: Sequence[Slide], *, private: bool, solutions: bool, notes_in_place: bool = False
 ) -> tuple[list[Slide], Counter[str]]:
     """The slides of one edition, and a count of what it leaves out.
 
@@ -208,7 +208,7 @@ def for_audience(
     left_out: Counter[str] = Counter()
     kept = []
     number = extra = 0
-    for slide in map(_with_notes_apart, slides):
+    for slide in slides if notes_in_place else map(_with_notes_apart, slides):
         if not (shown := _without(slide, hidden, left_out)):
             continue
         if private and not _without(slide, from_students, Counter()):

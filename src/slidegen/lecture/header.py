@@ -24,7 +24,8 @@ _FIRST_SLIDE = re.compile(r"(?m)^(?:\n|(?=#))(?P<slide>(?:#.*\n++){0,9}+)(?![\w-
 # How deep a lecture's value is merged into the course's: a scenario key by key, the others name by name.
 _MERGE_DEPTH = {"scenarios": 2, "params": 1, "macros": 1, "notation": 1, "execute": 1, "words": 1}
 _NOTATIONS = {"normal": ("sd", "variance"), "gamma": ("rate", "scale")}
-_SHORT_KEYS = {"csl", "decimal", "execute", "logo", "nocite", "words"}  # like too many others, as keywords
+# Like too many others, as keywords.
+_SHORT_KEYS = {"csl", "decimal", "execute", "kind", "logo", "nocite", "paper", "words"}
 _CONTROL_KEYS = {
     "value",
     "label",
@@ -50,6 +51,8 @@ class Header:
     footer: str = ""
     logo: str = ""
     lang: str = "en"
+    kind: str = "slides"
+    paper: str = "a4"
     ratio: str = "16:9"
     seal: bool = True
     draft: bool = False
@@ -71,6 +74,10 @@ class Header:
     as_given: Settings = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
     overridden: frozenset[str] = frozenset()  # the `--set` paths that applied
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.kind == "sheet"
 
 
 def _names(setting: Setting) -> str:
@@ -117,6 +124,8 @@ _READERS: dict[str, Callable[[Setting], Any]] = {
     "footer": Setting.text,
     "logo": Setting.text,
     "lang": _language,
+    "kind": lambda setting: setting.choice(("slides", "sheet")),
+    "paper": lambda setting: setting.choice(("a4", "letter")),
     "ratio": lambda setting: setting.choice(SIZES),
     "seal": Setting.flag,
     "draft": Setting.flag,
@@ -247,6 +256,8 @@ def read_header(root: Setting | None, defaults: Settings, overrides: Sequence[st
         with log.catching(entry.place):
             if entry.value is not None:
                 values[key] = _READERS[key](entry)
+    if values.get("kind") == "sheet":  # its figures are as wide as the text, whatever the course's slides are
+        values.pop("ratio", None)
     return Header(
         **values,
         dialect=dialect_of(root),

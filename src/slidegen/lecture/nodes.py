@@ -76,6 +76,13 @@ class Vary(Group):
     place: Place = Place("")  # noqa: RUF009
 
 
+@dataclass(frozen=True)
+class Exercise(Group):
+    """On a sheet, where it has a number."""
+
+    number: str = ""
+
+
 Node = str | Code | Math | Image | Html | Step | ContentSlot | Group
 
 

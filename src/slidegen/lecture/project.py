@@ -4,6 +4,8 @@ import os
 import posixpath
 from dataclasses import replace
 from fnmatch import fnmatch
+from itertools import chain
+from pathlib import PurePosixPath
 
 from slidegen.lecture.dialects.quarto import formats, is_for_slides
 from slidegen.lecture.header import split_header
@@ -55,6 +57,14 @@ def _with_files(settings: Settings, reader: Reader) -> list[Settings]:
     return [settings, *files]
 
 
+def _is_sheet(levels: list[Settings], lecture: str, reader: Reader) -> bool:
+    """By the nearest `kind`, which may be that of a course.yml."""
+    files = (reader.yaml_in(str(folder), "course") for folder in PurePosixPath(lecture).parents[:-1])
+    nearest_first = chain(reversed(levels), (read_file(reader, file) for file in files if file))
+    kind = next((level["kind"] for level in nearest_first if "kind" in level), None)
+    return kind is not None and str(kind.value).lower() == "sheet"
+
+
 def with_inherited(header: Setting | None, lecture: str, reader: Reader) -> Setting:
     """One flat header. At each level, what stands under the slides' format counts before the rest."""
     own, start = header.entries() if header else {}, Place(lecture, 1)
@@ -66,9 +76,10 @@ def with_inherited(header: Setting | None, lecture: str, reader: Reader) -> Sett
     levels = [level for settings in given for level in _with_files(settings, reader)]
     # A site's pages inherit its slides' format too, after their own.
     nearest = list(next(filter(None, map(formats, reversed(levels))), {}))
-    if not any(map(is_for_slides, nearest if formats(own) else nearest[:1])):
+    has_slides = any(map(is_for_slides, nearest if formats(own) else nearest[:1]))
+    if not (has_slides or _is_sheet(levels, lecture, reader)):
         raise NotSlides(
-            "this is a page and not slides; for slides, put format: revealjs in its header", start
+            "this is a page and not slides; put format: revealjs in its header, or kind: sheet", start
         )
     flat = Setting("the header", {}, start)
     for level in levels:
@@ -76,6 +87,8 @@ def with_inherited(header: Setting | None, lecture: str, reader: Reader) -> Sett
         for entry in (replace(flat, value=level), *options):
             flat = merged_setting(flat, entry, limits.NESTING) if isinstance(entry.value, dict) else flat
     fixed, base = {"format": Setting("format", "revealjs", start)}, reader.tree.base
+    if not has_slides:
+        fixed["kind"] = Setting("kind", "sheet", start)
     if folders and _is_held_back(os.path.relpath(base / lecture, base / folders[-1]), project):
         fixed["draft"] = Setting("draft", "true", start)
     return Setting("the header", flat.entries() | fixed, start)

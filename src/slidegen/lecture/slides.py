@@ -45,6 +45,7 @@ class Slide:
     notes: tuple[Node, ...] = ()
     private: frozenset[str] = frozenset()  # the kinds of private part that the whole of it is
     number: str = "1"  # as it prints
+    page: int = 0  # of a sheet. A rule starts the next, and a heading does not.
 
     def flag(self, key: str) -> bool | None:
         return FLAGS.get(self.properties[key].value.lower()) if key in self.properties else None
@@ -52,6 +53,10 @@ class Slide:
     @property
     def name(self) -> str:
         return self.properties["name"].value if "name" in self.properties else ""
+
+    @property
+    def privacy(self) -> frozenset[str]:
+        return self.private | ({EXCLUDED} if self.flag("exclude") else set())
 
 
 class _SlideReader(Nesting):
@@ -303,14 +308,13 @@ class _SlideReader(Nesting):
             case _:
                 self.stack[-1].children.append(token)
 
-    def finish(self) -> Slide:
+    def finish(self, page: int) -> Slide:
         for stack in (self.notes, self.content):
             self.stack = stack
             self.close_all()
         content, notes = tuple(self.content[0].children), tuple(self.notes[0].children)
-        return Slide(
-            self.place, tuple(self.classes), self.properties, content, notes, self.private | self.section
-        )
+        private = self.private | self.section
+        return Slide(self.place, tuple(self.classes), self.properties, content, notes, private, page=page)
 
 
 def read_slides(
@@ -320,10 +324,12 @@ def read_slides(
     readers: list[_SlideReader] = []
     section: frozenset[str] = frozenset()  # a section that is called a solution takes its slides with it
     is_after_rule = False
+    pages: list[int] = []
 
-    def start(place: Place) -> None:
+    def start(place: Place, *, is_new_page: bool) -> None:
         if len(readers) == limits.SLIDES:
             raise Problem(f"more than {limits.SLIDES} slides; split the lecture", place)
+        pages.append(pages[-1] + is_new_page if pages else 0)
         readers.append(_SlideReader(place, plain, known, log))
         readers[-1].unwrapped = readers[-2].unwrapped if readers[1:] else []
         readers[-1].section = section
@@ -331,7 +337,7 @@ def read_slides(
     for token in tokens:
         kind = token.kind if isinstance(token, Mark) else ""
         if isinstance(token, Mark) and (kind == "slide" or (kind == "rule" and readers[-1].is_outermost)):
-            start(token.place)
+            start(token.place, is_new_page=True)
             is_after_rule = kind == "rule"
             continue
         if isinstance(token, Heading) and token.starts_slide and readers[-1].is_outermost:
@@ -341,6 +347,6 @@ def read_slides(
             if readers[-1].is_empty and not (token.level == 1 and is_after_rule):
                 readers[-1].place, readers[-1].section = token.place, section
             else:
-                start(token.place)
+                start(token.place, is_new_page=False)
         readers[-1].read(token)
-    return [reader.finish() for reader in readers]
+    return [reader.finish(page) for reader, page in zip(readers, pages, strict=True)]

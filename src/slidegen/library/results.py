@@ -21,5 +21,10 @@ class Widget:
     settings: dict[str, Any]  # for the sliders' script
 
 
+@dataclass(frozen=True)
+class Space:
+    centimetres: float
+
+
 class Tex(str):
     """TeX that the author gave as such: a scenario's symbol."""

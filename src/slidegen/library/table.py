@@ -64,6 +64,7 @@ TABLE: dict[str, Entry] = {
     "bayes_factor": on_use("bayes.comparison", "bayes_factor"),
     "summary": on_use("library.tables", "summary"),
     "bayes_table": on_use("library.tables", "bayes_table"),
+    "space": on_use("library.space", "space"),
     "derivation": Entry(workings.derivation),
     **{name: Entry(make, matches_as_r=True) for name, make in DISTRIBUTIONS.items()},
     **{

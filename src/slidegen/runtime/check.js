@@ -1,6 +1,7 @@
 // Goes through a deck as a class would see it. `slidegen check` loads this; a deck does not.
 import { fit } from "./deck/fit.js";
 import { shortened, wordsOf } from "./deck/words.js";
+import { isSheet, toPaper } from "./sheet/paper.js";
 
 const AT_A_TIME = 10;
 const slides = [...document.querySelectorAll(".slides > section")];
@@ -28,6 +29,7 @@ const overlap = (a, b) =>
 
 function hasTarget(hash) {
   const name = decodeURIComponent(hash.replace(/^#\/?/, "").split("/")[0]);
+  if (isSheet) return !name || names.has(name);
   return /^\d*$/.test(name) ? Number(name) <= slides.length : names.has(name);
 }
 
@@ -38,15 +40,19 @@ function isWorstOfItsRounds(item, shrunk) {
   return !stack || item === rounds.sort((a, b) => a.share - b.share)[0];
 }
 
-function* faultsOf(slide) {
-  const box = slide.querySelector(".remark-slide-content");
-  const { scale, shrunk } = fit(slide);
+function* faultsOfSize(shrunk, scale = 1) {
   for (const { element, share } of shrunk.filter((item) => isWorstOfItsRounds(item, shrunk))) {
     const name = element.matches("pre") ? "code" : element.matches("table") ? "table" : "formula";
     const start = shortened(wordsOf(element, "aside"), 30);
     const message = `the ${name} '${start}' is too large, and was shrunk to ${Math.floor(share * scale * 100)}% to fit`;
-    yield { kind: "shrunk", message };
+    yield { kind: "shrunk", message, line: element.closest("[data-line]")?.dataset.line };
   }
+}
+
+function* faultsOf(slide) {
+  const box = slide.querySelector(".remark-slide-content");
+  const { scale, shrunk } = fit(slide);
+  yield* faultsOfSize(shrunk, scale);
   if (scale < 1)
     yield {
       kind: "shrunk",
@@ -58,6 +64,10 @@ function* faultsOf(slide) {
   if (inkOf(box).some((ink) => footer.some((other) => overlap(ink, other)))) {
     yield { kind: "overlap", message: "something on this slide overlaps the footer" };
   }
+  yield* faultsOfLinks(box);
+}
+
+function* faultsOfLinks(box) {
   for (const element of box.querySelectorAll("[src], [data-src]")) {
     const link = element.getAttribute("src") ?? element.dataset.src;
     if (isRemote(link)) yield { kind: "remote", link, address: new URL(link, location).href };
@@ -68,12 +78,24 @@ function* faultsOf(slide) {
     const link = anchor.getAttribute("href");
     if (link.startsWith("#")) {
       if (!hasTarget(link))
-        yield { kind: "anchor", link, message: `broken link to ${link}: no slide has that name` };
+        yield {
+          kind: "anchor",
+          link,
+          message: `broken link to ${link}: ${isSheet ? "nothing on this sheet" : "no slide"} has that name`,
+        };
     } else if (anchor.origin === location.origin) yield { kind: "link", link };
   }
 }
 
+async function faultsOfSheet() {
+  await Promise.allSettled([...document.images].map((image) => image.decode()));
+  await (document.body.offsetHeight && document.fonts.ready);
+  const faults = [...faultsOfSize(toPaper()), ...faultsOfLinks(document.querySelector("main"))];
+  return faults.map((fault) => ({ slide: 0, ...fault }));
+}
+
 window.slidegenCommand = async () => {
+  if (isSheet) return faultsOfSheet();
   if (!Reveal.isReady()) await new Promise((resolve) => Reveal.on("ready", resolve));
   const findings = [];
   // Each move in reveal.js visits every slide, so a long deck is shown to it a few slides at a time.

@@ -1,4 +1,4 @@
-// The preview: after each build, swap in the slides that changed. `slidegen serve` adds this to every page.
+// The preview: after each build, swap in the slides that changed, or load a sheet again. `slidegen serve` adds this to every page.
 import { make, slides } from "./deck/slides.js";
 
 const SAVING = 1000; // an editor may delete a file for a moment as it saves
@@ -20,7 +20,10 @@ async function fetchPage() {
   const slides = [...page.querySelectorAll(".slides > section")];
   page.querySelector(".slides")?.replaceChildren();
   const texts = slides.map((slide) => slide.outerHTML);
-  return { slides, texts, frame: page.documentElement.outerHTML, exists: response.ok };
+  const content = slides.length === 1 ? slides[0].firstElementChild : page.querySelector(".sheet main");
+  const isEmpty = content?.textContent.trim() === "";
+  const hasPlace = slides.length > 1 || page.body.matches(".sheet"); // that the reader would lose
+  return { slides, texts, isEmpty, hasPlace, frame: page.documentElement.outerHTML, exists: response.ok };
 }
 
 function showSign(name, sign, look) {
@@ -55,8 +58,7 @@ async function update({ errors, warnings }) {
   if (shown?.exists && !next.exists)
     return setTimeout(async () => (await fetchPage()).exists || location.replace("/"), SAVING);
   // An empty lecture is an editor halfway through saving.
-  const isEmpty = next.slides.length === 1 && !next.slides[0].firstElementChild.textContent.trim();
-  if (shown?.slides.length > 1 && isEmpty) return;
+  if (shown?.hasPlace && next.isEmpty) return;
   const hasScripts = next.texts.some(
     (text, index) => text.includes("<script") && text !== shown?.texts[index],
   );

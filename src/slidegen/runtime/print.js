@@ -2,6 +2,7 @@
 import { atStep } from "./deck/copy.js";
 import { fit } from "./deck/fit.js";
 import { lastStep, make } from "./deck/slides.js";
+import { isSheet } from "./sheet/paper.js";
 
 const HANDOUT_WIDTH = 410;
 
@@ -38,6 +39,7 @@ function asHandout(slides, paper) {
 }
 
 window.slidegenCommand = async ({ steps, paper }) => {
+  if (isSheet) steps = paper = false; // it lays out its own pages, as printing starts
   document.body.classList.toggle("by-steps", steps);
   let slides = [...document.querySelectorAll(".slides > section")];
   // Fonts load when text that needs them is laid out, so lay everything out before waiting.

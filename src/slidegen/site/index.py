@@ -26,6 +26,10 @@ def _section(card: dict[str, Any]) -> str:
     return folder.rpartition("/")[0]
 
 
+def _to_read(card: dict[str, Any]) -> str:
+    return f"{quote(card['folder'])}/{'index' if card.get('kind') == 'sheet' else 'read'}.html"
+
+
 def index_files(cards: Iterable[dict[str, Any]], header: Header, pages: Pages) -> dict[str, bytes]:
     ordered = sorted(
         cards,
@@ -34,8 +38,7 @@ def index_files(cards: Iterable[dict[str, Any]], header: Header, pages: Pages) -
     sections = [(name, list(group)) for name, group in groupby(ordered, _section)]
     files = {".nojekyll": b""}  # or GitHub Pages hides every name that starts with _
     lectures = [
-        {"folder": card["folder"], "title": card["title"], "address": f"{quote(card['folder'])}/read.html"}
-        for card in ordered
+        {"folder": card["folder"], "title": card["title"], "address": _to_read(card)} for card in ordered
     ]
     files["lectures.js"] = f"slidegenLectures = {json.dumps(lectures)}".encode()  # for read.js
     title = plain_text(header.title, header) or say("Lectures")

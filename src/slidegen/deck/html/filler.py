@@ -15,7 +15,7 @@ from slidegen.deck.values import PLACEHOLDER, Values
 from slidegen.figures.figure import NARROW, WIDE, Figure, Spec
 from slidegen.figures.labels import INLINE_MATH, symbol_text
 from slidegen.lecture.nodes import Code, Math
-from slidegen.library.results import Table, Tex, Widget
+from slidegen.library.results import Space, Table, Tex, Widget
 from slidegen.rlang.console import Frame, printed
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
@@ -50,6 +50,7 @@ class Filler:
         self.figures: list[FigureUse] = []
         self.drawn: set[Diagnostic] = set()
         self.widgets = 0
+        self.leaves_space = False  # to write in
 
     def error(self, diagnostic: Diagnostic) -> str:
         self.drawn.add(diagnostic)
@@ -147,6 +148,9 @@ class Filler:
                     return self._figure(value, place, clicks, share, spot), value.spec.clicks
                 case Widget():
                     return self._widget(value, place, clicks, share), 0
+                case Space(height):
+                    room = f'<div class="space" style="--space:{height:.2f}cm"></div>'
+                    return room if self.leaves_space else "", 0
                 case Frame():
                     return code_block(printed(value), "output"), 0
                 case Table(rows):

@@ -17,7 +17,7 @@ _RULE = r"(?:\*[ \t]*){3,}$|(?:-[ \t]*){3,}$|(?:_[ \t]*){3,}$"
 _ITEM = re.compile(rf"(?!{_RULE})(?:[-*+]|(\d{{1,9}})[.)])[ \t]+(.*)")
 _BOX = "width:.7em;height:.7em;margin:0 .4em 0 -1.1em;font:inherit"
 _TASK = re.compile(rf"({STEP}*)\[([ xX])\] +")
-_TABLE_RULE = re.compile(r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
+TABLE_RULE = re.compile(r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 _BARE_ADDRESS = rf"\b(https?://[^\s<>\"*{sentinels.ALL}]*[\w/=#])"
 _HEADING = re.compile(rf"#{{1,6}}|{_RULE}")
 # A step's mark moves past whatever starts the next line, so as not to be in Markdown's way.
@@ -133,7 +133,7 @@ class _Layout:
             indent = len(line) - len(text)
             after_blank = not self.out or not self.out[-1]
             following = self.lines[self.position + 1].strip() if self.position + 1 < len(self.lines) else ""
-            is_table = "|" in text and bool(_TABLE_RULE.fullmatch(following))
+            is_table = "|" in text and bool(TABLE_RULE.fullmatch(following))
             is_block = self.starts_block(text)
             before = self.last[indent][0] if indent in self.last else None
             ordered = item_at(

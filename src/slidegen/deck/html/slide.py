@@ -12,6 +12,7 @@ from bs4.element import PreformattedString
 from slidegen.deck.html import divs, steps
 from slidegen.deck.html.filler import Filler
 from slidegen.deck.html.foot import following_marks
+from slidegen.deck.html.lines import mark_lines
 from slidegen.deck.html.links import Assets, is_external
 from slidegen.deck.html.media import as_player
 from slidegen.deck.html.vary import VaryRenderer
@@ -44,6 +45,7 @@ class RenderedSlide:
     style: str = ""
     name: str = ""
     number: str = "1"
+    page: int = 0
 
 
 def _share_of_width(element: Tag) -> float:
@@ -97,6 +99,7 @@ class SlideRenderer:
         self.withheld = withheld
         self.varys = VaryRenderer(filler)
         self.left_out: Counter[str] = Counter()
+        self.marks_lines = False  # on what may prove too wide, so that `check` can say where it is
         self._offsets: dict[Place, int] = {}
         offset = 0
         for line, place in zip(source.text.split("\n"), source.places, strict=True):
@@ -224,6 +227,8 @@ class SlideRenderer:
         for element in soup.find_all(True):
             if element.attrs or element.name == "img":
                 self._resolve(element, place)
+        if self.marks_lines:
+            mark_lines(soup, self.source, self._offsets.get(place, 0), self.values)
         self.varys.lay_out(soup, self.writer.places)
         finished: list[str] = []
 
@@ -236,7 +241,9 @@ class SlideRenderer:
             html, inside = self.filler.render(*self.values[held], clicks, _share_of_width(element), spot)
             finished.append(html)
             element.string = FINISHED.of(len(finished) - 1)
-            if not html and not element.has_attr("data-round"):  # a formula that only defines macros
+            if not html and not element.has_attr(
+                "data-round"
+            ):  # a formula that only defines macros, or no space
                 element.extract()
             return inside
 
@@ -266,6 +273,7 @@ class SlideRenderer:
         except Problem as problem:
             html = notes = ""
             self.log.add(problem.at(slide.place))
+        style = self._background(slide)
         return RenderedSlide(
-            slide.place, html, notes, slide.classes, self._background(slide), slide.name, slide.number
+            slide.place, html, notes, slide.classes, style, slide.name, slide.number, slide.page
         )

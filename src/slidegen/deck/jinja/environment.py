@@ -267,8 +267,11 @@ def _rendered(
         ) from error
 
 
-def uses_jinja(lecture: str, header: Header) -> bool:
-    return not is_knitrs(lecture) or header.places.get("scenarios", Place("")).file == lecture
+def uses_jinja(body: Source, header: Header) -> bool:
+    lecture = body.places[0].file
+    if not is_knitrs(lecture) or header.places.get("scenarios", Place("")).file == lecture:
+        return True
+    return header.is_sheet and bool(re.search(r"\{\{ *space\(", body.text))
 
 
 def through_jinja(

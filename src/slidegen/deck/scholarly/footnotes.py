@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from slidegen.deck.html.foot import FOOT, MARK
 from slidegen.deck.scholarly.flat import Flat, Nodes, inside_out, place_of
-from slidegen.lecture.edition import is_blank
+from slidegen.lecture.edition import is_blank, walk
 from slidegen.lecture.nodes import Group, Html, Node, Round, Step, Vary
 from slidegen.lecture.privacy import EXCLUDED, NOTE
 from slidegen.lecture.slides import Slide
@@ -147,25 +147,19 @@ def _by_group(nodes: Nodes) -> Iterator[tuple[int, Node]]:
         yield count, node
 
 
-def _privacy(slide: Slide) -> frozenset[str]:
-    return slide.private | ({EXCLUDED} if slide.flag("exclude") else set())
-
-
 def at_marks(slides: Sequence[Slide], body: Source, log: Log) -> list[Slide]:
     notes, taken = _Notes(body, log), []
     for index, slide in enumerate(slides):
-        content = notes.take(inside_out(slide.content, _with_inline_notes), index, (), _privacy(slide))
-        spoken = notes.take(
-            inside_out(slide.notes, _with_inline_notes), index, (0,), _privacy(slide) | {NOTE}
-        )
+        content = notes.take(inside_out(slide.content, _with_inline_notes), index, (), slide.privacy)
+        spoken = notes.take(inside_out(slide.notes, _with_inline_notes), index, (0,), slide.privacy | {NOTE})
         was_only_definitions = is_blank(content + spoken) and not is_blank(slide.content)
         if not was_only_definitions:
             taken.append((index, replace(slide, content=content, notes=spoken)))
     return [
         replace(
             slide,
-            content=notes.put(slide.content, slide, index, (), _privacy(slide)),
-            notes=notes.put(slide.notes, slide, index, (0,), _privacy(slide) | {NOTE}),
+            content=notes.put(slide.content, slide, index, (), slide.privacy),
+            notes=notes.put(slide.notes, slide, index, (0,), slide.privacy | {NOTE}),
         )
         for index, slide in taken
     ]
@@ -208,10 +202,14 @@ def _outside_varys(nodes: Nodes) -> Iterator[Node]:
             yield from _outside_varys(node.children)
 
 
-def at_foot(slide: Slide) -> Slide:
-    """The notes are numbered from 1 on each slide."""
-    return replace(
-        slide,
-        content=_with_foot(slide.content, slide.place, 1, ("footnote", FOOT)),
-        notes=_with_foot(slide.notes, slide.place, 1, ("small",)),
-    )
+def at_foot(slides: Sequence[Slide], *, run_on: bool) -> Iterator[Slide]:
+    """The notes are numbered from 1 on each slide, unless they `run_on` as on a sheet."""
+    first = 1
+    for slide in slides:
+        yield replace(
+            slide,
+            content=_with_foot(slide.content, slide.place, first, ("footnote", FOOT)),
+            notes=_with_foot(slide.notes, slide.place, 1, ("small",)),
+        )
+        if run_on:
+            first += len({node for node in walk(slide.content) if isinstance(node, Footnote)})

@@ -12,14 +12,13 @@ from slidegen.deck.scholarly.mentions import MENTION, Mention, mentions_in
 from slidegen.deck.values import Values
 from slidegen.lecture.attributes import NONE
 from slidegen.lecture.edition import letters, walk
-from slidegen.lecture.nodes import Html, Math, Node
+from slidegen.lecture.nodes import Exercise, Html, Math, Node
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
 from slidegen.support.diagnostics import Log, Place, did_you_mean
 from slidegen.support.language import say
 
 _KINDS = {"eq": "Equation", "fig": "Figure", "tbl": "Table", "sec": "Slide"}
-_OF_A_KIND = re.compile(rf"(?i)({'|'.join(_KINDS)})-")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _REFERENCE = re.compile(r"(?<!\\)\\(eq)?ref\s*\{([^{}]*)\}")
 _OWN_TAG = re.compile(r"\\tag\*?\s*\{([^{}]*)\}")
@@ -43,8 +42,9 @@ def _written_labels(formula: Math) -> Iterator[tuple[str, str]]:
 
 
 class Labels:
-    def __init__(self, body: Source, values: Values, log: Log) -> None:
-        self.body, self.values, self.log = body, values, log
+    def __init__(self, body: Source, values: Values, log: Log, *, is_sheet: bool) -> None:
+        self.body, self.values, self.log, self.is_sheet = body, values, log, is_sheet
+        self.kinds = _KINDS | ({"exr": "Exercise"} if is_sheet else {})
         self.known: dict[str, _Label] = {}
         self.shown: set[str] = set()
         self.anchored: set[str] = set()
@@ -56,11 +56,13 @@ class Labels:
             anchor = f"eq-{slug(found[0][0].removeprefix('eq-'))}" if found else ""
             return [_Label(name, "eq", anchor, tag) for name, tag in found]
         name = self.values.plain(id_of(node))
+        if name and isinstance(node, Exercise):
+            return [_Label(name, "exr", name, node.number)]
         return [_Label(name, name[:3], name)] if name.startswith(("fig-", "tbl-")) else []
 
     def _in(self, slides: Sequence[Slide]) -> Iterator[_Label]:
         for slide in slides:
-            if slide.name:
+            if slide.name and not self.is_sheet:
                 yield _Label(slide.name, "sec", slide.name, slide.number)
             for node in walk(slide.content + slide.notes):
                 yield from self._of(node)
@@ -84,10 +86,12 @@ class Labels:
                 last[label.kind] = self.known[label.name].number
 
     def _word(self, label: _Label) -> str:
-        return say(_KINDS[label.kind])
+        return say(self.kinds[label.kind])
 
     def _target(self, name: str, place: Place) -> _Label:
-        if name not in self.known:
+        if name not in self.known and self.is_sheet and name.startswith("sec-"):
+            self.log.error(place, f"the sections of a sheet have no numbers; write [a link](#{name})")
+        elif name not in self.known:
             self.log.error(place, f"nothing has the label '{name}'{did_you_mean(name, self.known)}")
         elif name not in self.shown:
             self.log.warning(place, f"'{name}' labels something private, so this reference leads nowhere")
@@ -157,7 +161,8 @@ class Labels:
 
         def mentioned(found: re.Match[str]) -> str:
             mentions = mentions_in(found)
-            is_ours = mentions and all(_OF_A_KIND.match(mention.key) for mention in mentions)
+            starts = tuple(f"{kind}-" for kind in self.kinds)
+            is_ours = mentions and all(mention.key.lower().startswith(starts) for mention in mentions)
             return ", ".join(map(named, mentions)) if is_ours else found[0]
 
         return flat.nodes(MENTION.sub(mentioned, _REFERENCE.sub(reference, flat.text)))

@@ -13,7 +13,9 @@ from slidegen.support.diagnostics import Log
 from slidegen.support.files import Reader
 
 _FOOTNOTE = re.compile(r"\[\^|\^\[")
-_CAPTION_OR_LABEL = re.compile(r"(?im)^ *(?:table)?:\s|\\(?:label|ref|eqref)\b|[#@\"'](?:eq|fig|tbl)-|@sec-")
+_CAPTION_OR_LABEL = re.compile(
+    r"(?im)^ *(?:table)?:\s|\\(?:label|ref|eqref)\b|[#@\"'](?:eq|fig|tbl)-|@(?:sec|exr)-"
+)
 
 
 def edition_of(
@@ -21,7 +23,7 @@ def edition_of(
 ) -> tuple[SlideTree, Counter[str]]:
     """This edition's share of the tree, with its notes, numbers and citations; and what it leaves out."""
     slides, formulas = tree.slides, tree.formulas
-    chosen = partial(for_audience, solutions=header.solutions)
+    chosen = partial(for_audience, solutions=header.solutions, notes_in_place=header.is_sheet)
     has_notes, has_labels = _FOOTNOTE.search(body.text), _CAPTION_OR_LABEL.search(body.text)
     if has_notes:
         from slidegen.deck.scholarly import footnotes
@@ -34,11 +36,11 @@ def edition_of(
         slides = [throughout(slide, partial(with_captions, place=slide.place)) for slide in slides]
     shown, left_out = chosen(slides, private=private)
     if has_notes:
-        shown = [footnotes.at_foot(slide) for slide in shown]
+        shown = list(footnotes.at_foot(shown, run_on=header.is_sheet))
     if has_labels:
         from slidegen.deck.scholarly.labels import Labels
 
-        labels = Labels(body, values, log)
+        labels = Labels(body, values, log, is_sheet=header.is_sheet)
         labels.number(chosen(slides, private=True)[0], chosen(slides, private=False)[0])
         shown = labels.applied(shown)
         formulas = [labels.formulas.get(formula, formula) for formula in formulas]

@@ -30,7 +30,7 @@ def _listed(style: AuthorDate, header: Header, place: Place) -> Nodes:
     for key in style.order:
         entry = style.entry(key)
         lines = ceil(len(re.sub(r"<[^<>]*>", "", entry)) / letters) + _GAP
-        if used and used + lines > _LINES:
+        if used and used + lines > _LINES and not header.is_sheet:
             pages.append([])
             used = 0
         used += lines
@@ -77,4 +77,4 @@ def with_references(slides: list[Slide], style: AuthorDate, header: Header) -> l
         return [*others, replace(last, content=last.content + listed)]
     title = ("## ", span(say("References"), place))
     number = int(last.number.rstrip(ascii_lowercase)) + 1
-    return [*slides, Slide(place, content=title + listed, number=str(number))]
+    return [*slides, Slide(place, content=title + listed, number=str(number), page=last.page)]

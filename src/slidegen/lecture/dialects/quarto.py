@@ -159,7 +159,8 @@ class Quarto(Dialect):
         if not (self.contents and listed):
             return []
         items = (node for slide in listed for node in ("- [", *_heading(slide), f"](#{slide.name})\n"))
-        return [Slide(slides[0].place, ("nonincremental",), content=(f"## {self.contents}\n\n", *items))]
+        content = (f"## {self.contents}\n\n", *items)
+        return [Slide(slides[0].place, ("nonincremental",), content=content, page=slides[0].page)]
 
     def trimmed(self, slides: list[Slide], values: Held) -> list[Slide]:
         """Set-up before the first heading makes no slide. Each slide gets its name in Quarto."""

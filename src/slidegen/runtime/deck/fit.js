@@ -2,14 +2,14 @@
 // or a figure. Only then is everything scaled. Nothing is clipped.
 import { isTooWide, lowest, stackFootnotes, tooTall } from "./measure.js";
 
-const ITEMS = ":is(pre, .katex-display, table):not(.explore *)";
+export const ITEMS = ":is(pre, .katex-display, table):not(.explore *)";
 const SMALLEST_FIGURE = 0.6;
 const SMALLEST_ITEM = 0.25;
 const LARGE_ITEM = 0.25; // of the slide's height
 const MOSTLY = 0.6;
 
 /** The largest value from `low` to 1 that fits once applied. It is left applied. */
-function largest(low, apply, fits) {
+export function largest(low, apply, fits) {
   let high = 1;
   for (let round = 0; round < 9; round++) {
     const middle = Math.sqrt(low * high);
@@ -22,7 +22,7 @@ function largest(low, apply, fits) {
 }
 
 /** An item's type, as a share of its size. An author's CSS may give the inner parts sizes of their own. */
-function resizable(element) {
+export function resizable(element) {
   let parts;
   return {
     element,

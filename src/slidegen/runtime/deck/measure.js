@@ -19,7 +19,7 @@ export function lowest(element) {
   return bottom;
 }
 
-function roomIn(element) {
+export function roomIn(element) {
   const style = getComputedStyle(element);
   return element.clientWidth
     ? element.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight)
