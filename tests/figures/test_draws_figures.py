@@ -224,7 +224,7 @@ def test_draws_in_one_spot_are_drawn(run, name, source):
         ("trace(pair, names='ess')", "unknown name 'ess'"),
         ("trace(pair, names=[1])", "in quotes"),
         ("trace(chain, names='a')", "one unknown"),
-        ("trace([chain, chain], labels=['a'])", "one for each run"),
+        ("trace([chain, chain], labels=['a'])", "1 labels for 2 runs"),
         ("running_mean(chain, bins=3)", "unknown option"),
         ("autocorrelation(chain, lags=0)", "at least 1"),
         ("autocorrelation(pair, lags=300)", "to 299"),

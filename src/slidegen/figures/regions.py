@@ -46,9 +46,8 @@ class _Warp:
     def back(self, t: Array) -> tuple[Array, Array]:
         """With the log of its slope."""
         if math.isfinite(width := self.high - self.low):
-            return self.low + width * special.expit(t), math.log(width) + special.log_expit(
-                t
-            ) + special.log_expit(-t)
+            log_slope = math.log(width) + special.log_expit(t) + special.log_expit(-t)
+            return self.low + width * special.expit(t), log_slope
         if math.isfinite(self.low):
             return self.low + np.exp(t), t
         return (self.high - np.exp(-t), -t) if math.isfinite(self.high) else (t, np.zeros_like(t))

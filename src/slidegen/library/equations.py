@@ -13,9 +13,10 @@ from slidegen.bayes.written.lines import Line
 from slidegen.bayes.written.model import Model, element
 from slidegen.bayes.written.symbols import Indices, in_tex, word_in_tex
 from slidegen.figures.curves.unknowns import as_written
+from slidegen.library.workings import aligned
 from slidegen.support.algebra import typeset, with_brackets
 from slidegen.support.expression import Call, Constant, Expression, Name, call
-from slidegen.support.language import listed, say_in_tex
+from slidegen.support.language import listed
 from slidegen.support.printing import Parameter, as_tex
 
 _SIGNS = {"inf": r"\infty", "Inf": r"\infty", "pi": r"\pi", "e": "e"}
@@ -208,5 +209,4 @@ class _Writer:
 
 def equations(scenario: Any, *, steps: bool = False) -> Markup:
     rows = _Writer(as_written("equations", scenario).model).rows()
-    joint = " \\\\[0.15em]\n" + ("--\n" if steps else "")
-    return Markup("$$\\begin{aligned}\n" + say_in_tex(joint.join(rows)) + "\n\\end{aligned}$$")
+    return aligned(rows, "0.15em", steps=steps)

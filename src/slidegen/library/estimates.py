@@ -6,7 +6,7 @@ from collections.abc import Callable
 from slidegen.bayes.distribution import About, Distribution
 from slidegen.bayes.simulation.draws import Draws
 from slidegen.bayes.simulation.sample import FEWEST
-from slidegen.bayes.simulation.selection import Selection
+from slidegen.figures.curves.selection import Selection
 from slidegen.figures.fitting import unbroken
 from slidegen.figures.labels import without_tex
 from slidegen.library.results import Table

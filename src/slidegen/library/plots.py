@@ -6,9 +6,9 @@ from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.scenario import Scenario
+from slidegen.figures.arguments import asks_for_unknowns, has_draws, labelled
 from slidegen.figures.curves.anonymous import anonymous as without_names
 from slidegen.figures.curves.highlights import highlighted
-from slidegen.figures.curves.names import asks_for_unknowns, has_draws
 from slidegen.figures.figure import Figure
 from slidegen.figures.kinds.overlay import overlay
 from slidegen.figures.kinds.update import updates
@@ -43,16 +43,16 @@ def plot(
         from slidegen.figures.kinds.likelihood import unscaled
 
         return unscaled(what, digits, log=bool(log), at=at)
-    if isinstance(what, dict):
-        labels, what = labels or [name.replace("_", " ") for name in what], what.values()
-    items: list[Any] = [what] if isinstance(what, Scenario | Distribution | str | int | float) else list(what)
-    labels = [str(label) for label in labels]
-    if labels and len(labels) != len(items):
-        raise Problem(f"there are {len(labels)} labels for {len(items)} things to plot")
+    items, labels = labelled(what, "things to plot", labels)
     if items and all(isinstance(item, Scenario) for item in items):
-        wanted = {"prior": prior, "likelihood": likelihood, "posterior": posterior}
         figure = updates(
-            items, digits, steps=bool(steps), roles=list(filter(wanted.get, wanted)), labels=labels
+            items,
+            digits,
+            steps=bool(steps),
+            prior=prior,
+            likelihood=likelihood,
+            posterior=posterior,
+            labels=labels,
         )
     elif all(isinstance(item, Distribution) for item in items):
         figure = overlay(items, digits, steps=bool(steps), labels=labels)

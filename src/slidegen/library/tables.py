@@ -10,11 +10,10 @@ from slidegen.bayes.notation import noted
 from slidegen.bayes.numeric.lattice import UNSURE
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.scenario import Scenario, as_scenario
+from slidegen.figures.arguments import asks_for_unknowns, has_draws, labelled
 from slidegen.figures.curves.highlights import level_of
 from slidegen.figures.curves.names import (
-    asks_for_unknowns,
     distinct_names,
-    has_draws,
     interval_text,
     is_of_written,
     role_name,
@@ -40,19 +39,18 @@ def _cell(distribution: Distribution, name: str, digits: int) -> str:
     return value if isinstance(value, str) else as_text(value, digits)
 
 
-def _rows(what: Any, labels: Sequence[Any], *, with_priors: bool) -> list[tuple[str, Distribution]]:
+def _rows(what: Any, labels: Any, *, with_priors: bool) -> list[tuple[str, Distribution]]:
     if isinstance(what, Distribution):
         if is_of_written(what):
             return [(unbroken(f"{what.about.symbol} {role_name(what)}"), what)]
         own = str(what) if what.family == "numerical" else what.family
         return [(role_name(what) or own, what)]
-    if isinstance(what, dict):
-        labels, what = labels or [name.replace("_", " ") for name in what], list(what.values())
-    if not isinstance(what, list | tuple):
+    if not isinstance(what, dict | list | tuple):
         scenario = as_scenario("summary", what)
         return [("prior", scenario.prior), ("posterior", scenario.posterior)]
-    if not what or (labels and len(labels) != len(what)):
-        raise Problem(f"there are {len(labels)} labels for {len(what)} things to summarise")
+    what, labels = labelled(what, "things to summarise", labels)
+    if not what:
+        raise Problem("this list is empty, so there is nothing to summarise")
     shown = [
         item if isinstance(item, Distribution) else as_scenario("summary", item).posterior for item in what
     ]
@@ -61,7 +59,7 @@ def _rows(what: Any, labels: Sequence[Any], *, with_priors: bool) -> list[tuple[
         if with_priors and isinstance(item, Scenario):
             rows += [(f"{name} prior", item.prior), (f"{name} posterior", distribution)]
         else:
-            rows.append((str(name), distribution))
+            rows.append((name, distribution))
     return rows
 
 
@@ -105,7 +103,7 @@ def summary(
         return [*(_cell(item, name, digits) for name in columns), last]
 
     if has_draws(what):
-        from slidegen.bayes.simulation.selection import Selection
+        from slidegen.figures.curves.selection import Selection
         from slidegen.library.estimates import estimates
 
         if prior:

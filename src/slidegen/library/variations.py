@@ -8,11 +8,13 @@ from slidegen.bayes.families.finite import Listed
 from slidegen.bayes.one_unknown import as_one_unknown
 from slidegen.bayes.priors.discrete import log_heights
 from slidegen.bayes.scenario import Scenario, as_scenario
+from slidegen.figures.arguments import key_labels, labels_for
 from slidegen.figures.curves.highlights import highlighted
+from slidegen.figures.curves.names import short_name
 from slidegen.figures.curves.subject import curves_of
 from slidegen.figures.curves.window import window_of
 from slidegen.figures.figure import Figure, at_most, pair
-from slidegen.figures.kinds.sensitivity import panels_by_prior_and_data
+from slidegen.figures.kinds.update import updates
 from slidegen.library.plots import plot
 from slidegen.scenarios.changes import but
 from slidegen.support import limits
@@ -27,6 +29,17 @@ def _listed(name: str, value: Any) -> list[Any]:
     if not isinstance(value, list | tuple | range) or not value:
         raise Problem(f"{name} must be a list, with an entry for each row or column of panels")
     return list(value)
+
+
+def _titles(rows: list[list[Scenario]], names: list[str]) -> list[str]:
+    """A row for each prior, which has a name if `names` gives one, and a column for each set of data."""
+    titles = []
+    for index, (row, name) in enumerate(zip(rows, names, strict=True), start=1):
+        prior = name or short_name(row[0].prior).removeprefix("improper").lstrip(", ") or f"prior {index}"
+        for scenario in row:
+            data = scenario.data.summary
+            titles.append(prior if len(row) == 1 else data if len(rows) == 1 else f"{prior}; {data}")
+    return titles
 
 
 def sensitivity(
@@ -51,20 +64,24 @@ def sensitivity(
             "give sensitivity() priors=[...], or data=[...] or n=[...], or priors with one of those"
         )
     if isinstance(priors, dict):
-        labels, priors = labels or list(priors), list(priors.values())
+        labels, priors = labels or key_labels(priors), list(priors.values())
     down = [{}] if priors is None else [{"prior": item} for item in _listed("priors", priors)]
     key, given = ("data", data) if n is None else ("n", n)
     across = [{}] if given is None else [{key: item} for item in _listed(key, given)]
     at_most(len(down) * len(across), limits.PANELS, "panels")
-    if labels and len(labels) != len(down):
-        raise Problem(f"there are {len(labels)} labels for {len(down)} priors")
-    names = list(map(str, labels)) or [
+    names = labels_for(down, "priors", labels) or [
         word if isinstance(word := row.get("prior"), str) else "" for row in down
     ]
-    wanted = {"prior": prior, "likelihood": likelihood, "posterior": posterior}
     rows = [[but(scenario, **row, **column) for column in across] for row in down]
-    figure = panels_by_prior_and_data(
-        rows, names, digits, steps=bool(steps), roles=list(filter(wanted.get, wanted))
+    figure = updates(
+        [cell for row in rows for cell in row],
+        digits,
+        steps=bool(steps),
+        prior=prior,
+        likelihood=likelihood,
+        posterior=posterior,
+        labels=_titles(rows, names),
+        columns=len(across) if len(down) > 1 and len(across) > 1 else 0,
     )
     return highlighted(figure, digits, **marks)
 

@@ -3,17 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from string import ascii_uppercase
 
 from slidegen.bayes.families.finite import Named
+from slidegen.figures.arguments import letters
 from slidegen.figures.curves.subject import Curve, Curves, Overlay, curves_of
 from slidegen.figures.figure import Figure
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.printing import as_text
-
-
-def _letters(count: int) -> list[str]:
-    return [ascii_uppercase[index % 26] * (1 + index // 26) for index in range(count)]
 
 
 def _whereabouts(curve: Curve) -> str:
@@ -32,7 +28,7 @@ def _without_names(panel: Overlay, labels: Sequence[str]) -> Overlay:
     curves = list(panel.curves)
     if not labels and all(curve.role != "series" for curve in curves):  # an update's order is its roles'
         curves.sort(key=lambda curve: curve.distribution.point(0.5) if curve.distribution.proper else 0)
-    names = labels or _letters(len(curves))
+    names = labels or letters(len(curves))
     return replace(
         panel,
         curves=tuple(
@@ -46,27 +42,18 @@ def anonymous(figure: Figure, labels: Sequence[str] = (), *, of_panels: bool = F
     """Letters stand in for the names, unless `labels` gives others: for the curves, or `of_panels`."""
     panels = curves_of(figure).overlays
     of_panels = of_panels or len(panels[0].curves) == 1
-    titles = labels if labels and of_panels else _letters(len(panels)) if len(panels) > 1 else [""]
+    titles = labels if labels and of_panels else letters(len(panels)) if len(panels) > 1 else [""]
     panels = tuple(
         replace(_without_names(panel, () if of_panels else labels), title=label_text(title))
         for panel, title in zip(panels, titles, strict=True)
     )
     kind = "Bars" if panels[0].curves[0].distribution.discrete else "Curve"
-    sentences = [
-        " ".join(
-            filter(
-                None,
-                (
-                    panel.title and f"{panel.title}:",
-                    kind,
-                    curve.name if len(panel.curves) > 1 else "",
-                    _whereabouts(curve),
-                ),
-            )
-        )
-        for panel in panels
-        for curve in panel.curves
-    ]
+    sentences = []
+    for panel in panels:
+        for curve in panel.curves:
+            name = curve.name if len(panel.curves) > 1 else ""
+            parts = panel.title and f"{panel.title}:", kind, name, _whereabouts(curve)
+            sentences.append(" ".join(filter(None, parts)))
     ylabel = "probability" if kind == "Bars" else "density"
     spec = replace(figure.spec, subject=Curves(panels, nameless=True), ylabel=ylabel)
     return replace(figure, spec=spec, alt=without_tex(". ".join(sentences) + "."))

@@ -6,6 +6,7 @@ from typing import Any
 
 from slidegen.bayes.distribution import number, probability
 from slidegen.bayes.families.finite import Named
+from slidegen.figures.arguments import items_of
 from slidegen.figures.curves.names import interval_text
 from slidegen.figures.curves.subject import Curve, curves_of
 from slidegen.figures.figure import Figure, Range, at_most, pair
@@ -93,7 +94,7 @@ def highlighted(
 ) -> Figure:
     if shade is not None and level_of(interval, hdi)[0]:
         raise Problem("give shade or interval, not both")
-    given = at if isinstance(at, list | tuple) else [] if at is None else [at]
+    given = items_of(at)
     highlights = _Highlights(
         tuple(x if isinstance(x, float) and math.isfinite(x) else number("at", x) for x in given),
         () if shade is None else _ranges(shade),

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed, Named
-from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.scenario import Imported, Scenario, Stated
 from slidegen.figures.curves.subject import Curve
 from slidegen.figures.labels import label_text, symbol_text
@@ -23,26 +22,6 @@ def is_written(value: object) -> bool:
 
 def is_of_written(value: object) -> bool:
     return isinstance(value, Distribution) and is_written(value.scenario)
-
-
-def is_groups(value: object) -> bool:
-    """As schools.posterior.theta is, and an author's own dictionary is not."""
-    return isinstance(value, dict) and type(value) is not dict and all(map(is_of_written, value.values()))
-
-
-def asks_for_unknowns(value: object) -> bool:
-    """Whether it is a written model, a list with one, its prior or posterior, or all of a name's groups."""
-    items = (
-        value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
-    )
-    return is_groups(value) or any(is_written(item) or isinstance(item, Namespace) for item in items)
-
-
-def has_draws(value: object) -> bool:
-    """Whether it is draws, chains or a file of them, or a list with one. Asked without loading their code."""
-    if isinstance(value, dict | list | tuple):
-        return any(map(has_draws, value.values() if isinstance(value, dict) else value))
-    return value.family == "draws" if isinstance(value, Distribution) else hasattr(value, "_unknowns")
 
 
 def axis_label(distribution: Distribution) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed
 from slidegen.figures.curves.names import is_of_written
-from slidegen.figures.curves.scale import MOST_BARS, Scale
+from slidegen.figures.curves.scale import MOST_BARS, Scale, is_whole
 from slidegen.figures.curves.subject import Curve, Curves, Overlay
 from slidegen.figures.curves.window import is_unbounded, span, y_top
 from slidegen.figures.figure import Range, Spec
@@ -72,27 +72,23 @@ class Sampler:
         self.samples = [
             [self.sample(curve.distribution) for curve in panel.curves] for panel in subject.overlays
         ]
-        highest = max(
-            y_top(
-                panel.curves,
-                [
-                    _peak(curve.distribution, *sample, self.window)
-                    for curve, sample in zip(panel.curves, samples, strict=True)
-                ],
-            )
-            for panel, samples in zip(subject.overlays, self.samples, strict=True)
-        )
-        has_labels = any(
-            label for panel in subject.overlays for curve in panel.curves for _, label in curve.pins
-        )
-        has_tags = any(curve.tags for curve in subject.overlays[0].curves)
-        self.top = (highest or 1) * (1.22 if has_labels else 1.14 if has_tags else 1.08)
-        if spec.ylim:
-            self.top = spec.ylim[1]
-        elif subject.apart and subject.overlays[0].note:
-            self.top *= 1 + 0.35 * len(subject.overlays[0].note.splitlines())
-        elif self.is_alone and subject.overlays[0].note:
-            self.top = max(self.top, min(self.top_under(subject.overlays[0].note), 1.6 * self.top))
+        self.top = spec.ylim[1] if spec.ylim else self.own_top()
+
+    def own_top(self) -> float:
+        """Of the y axis, with room for the words over the curves."""
+        overlays, tops = self.subject.overlays, []
+        for panel, samples in zip(overlays, self.samples, strict=True):
+            pairs = zip(panel.curves, samples, strict=True)
+            peaks = [_peak(curve.distribution, *sample, self.window) for curve, sample in pairs]
+            tops.append(y_top(panel.curves, peaks))
+        has_labels = any(label for panel in overlays for curve in panel.curves for _, label in curve.pins)
+        has_tags = any(curve.tags for curve in overlays[0].curves)
+        top, note = (max(tops) or 1) * (1.22 if has_labels else 1.14 if has_tags else 1.08), overlays[0].note
+        if note and self.subject.apart:
+            return top * (1 + 0.35 * len(note.splitlines()))
+        if note and self.is_alone:
+            return max(top, min(self.top_under(note), 1.6 * top))
+        return top
 
     def top_under(self, note: str) -> float:
         """How high the axis must go for a note in a top corner to clear the curves."""
@@ -199,8 +195,9 @@ class Sampler:
         distribution = curve.distribution
         if pins := [(x, label) for x, label in curve.pins if self.window[0] <= x <= self.window[1]]:
             at = np.array([x for x, _ in pins])
-            is_whole = distribution.discrete and not distribution.listed
-            y = np.minimum(self.heights(distribution, np.round(at) if is_whole else at), self.top)
+            y = np.minimum(
+                self.heights(distribution, np.round(at) if is_whole(distribution) else at), self.top
+            )
             x = (self.scale.placed(at) + shift).tolist()
             # Clear of the other bars too.
             clear = np.maximum(y, heights.max(initial=0)) if distribution.discrete else y

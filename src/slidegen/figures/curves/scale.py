@@ -15,9 +15,10 @@ from slidegen.support.lazy import Array, np
 
 MOST_BARS = 120
 _MOST_TICKS = 12
+_NEAR_AN_END = np.geomspace(1e-6, 2e-2, 9)  # as shares of the axis
 
 
-def _is_whole(distribution: Distribution) -> bool:
+def is_whole(distribution: Distribution) -> bool:
     return distribution.discrete and not distribution.listed
 
 
@@ -27,7 +28,7 @@ class Scale:
         if xlim and isinstance(shown[0], Named):
             raise Problem("this axis has names, not numbers, so it takes no xlim")
         first, (low, high) = shown[0], map(float, self.window)
-        self.axis = Axis(low, high, whole=all(map(_is_whole, shown)))
+        self.axis = Axis(low, high, whole=all(map(is_whole, shown)))
         self.slots: Array = None  # the values that stand evenly spaced, whatever lies between them
         if all(isinstance(item, Listed) for item in shown):
             values = np.unique(np.concatenate([item.outcomes(low, high) for item in shown]))
@@ -46,10 +47,9 @@ class Scale:
         low, high = max(self.window[0], distribution.support[0]), min(self.window[1], distribution.support[1])
         if low > high:
             return np.array([])
-        if _is_whole(distribution):
-            if (
-                high - low > MOST_BARS
-            ):  # in a wide window, its bars are not to be spent on where it has no mass
+        if is_whole(distribution):
+            # In a wide window, its bars are not to be spent on where it has no mass.
+            if high - low > MOST_BARS:
                 low, high = max(low, distribution.point(1e-6)), min(high, distribution.point(1 - 1e-6))
             stride = max(math.ceil((high - low) / MOST_BARS), 1)
             return np.arange(math.ceil(low), math.floor(high) + 1, stride, dtype=float)
@@ -67,8 +67,6 @@ class Scale:
                 parts.append(np.linspace(left, right, count // 4).clip(low, high))
             elif not isinstance(mode := distribution.mode, str) and low < mode < high:
                 parts.append(np.array([mode]))
-        nearby = (high - low) * np.geomspace(
-            1e-6, 2e-2, 9
-        )  # and so does the steep rise at an end of the support
+        nearby = (high - low) * _NEAR_AN_END  # a density may rise steeply where its support ends
         parts += [end + side * nearby for end, side in ((low, 1), (high, -1)) if end in distribution.support]
         return np.unique(np.concatenate(parts))

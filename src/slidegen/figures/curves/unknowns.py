@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from slidegen.bayes.distribution import Distribution, as_list
+from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.namespace import Namespace
 from slidegen.bayes.written import symbols
 from slidegen.bayes.written.model import element, split_element
 from slidegen.bayes.written.scenario import Written
-from slidegen.figures.curves.names import is_groups
+from slidegen.figures.arguments import is_groups, items_of, key_labels, labels_for
 from slidegen.support.diagnostics import Problem, unknown
 from slidegen.support.memo import remembered
 
@@ -88,7 +88,7 @@ class Choice:
     """Past `most` unknowns, only the first groups are kept, and `left_out` says so for each such name."""
 
     def __init__(self, function: str, what: Any, names: Any, labels: Any, *, most: int) -> None:
-        scenarios, self.is_prior, names = self._read(function, what, as_list(names))
+        scenarios, self.is_prior, names = self._read(function, what, items_of(names))
         self.is_several = len(scenarios) > 1
         stems = names or dict.fromkeys(name for item in scenarios.values() for name in self._own(item))
         blocks = []
@@ -110,11 +110,8 @@ class Choice:
         self.blocks = self._shortened(blocks, most, len(scenarios))
         self.unknowns = [item for block in self.blocks for item in block]
         self.is_prior = all(item.is_prior for item in self.unknowns)
-        self.labels = [str(label) for label in as_list(labels)]
-        if self.labels and len(self.labels) != len(scenarios if self.is_several else self.unknowns):
-            count = f"{len(scenarios)} scenarios" if self.is_several else f"{len(self.unknowns)} unknowns"
-            raise Problem(f"there are {len(self.labels)} labels for {count}")
         keys = list(scenarios) if self.is_several else [item.name for item in self.unknowns]
+        self.labels = labels_for(keys, "scenarios" if self.is_several else "unknowns", labels)
         self._renamed = dict(zip(keys, self.labels, strict=False))
 
     @staticmethod
@@ -142,15 +139,12 @@ class Choice:
             if what is not scenario.prior and what is not scenario.posterior:
                 raise Problem(f"this has a value for each name; ask for one, as in {what._example}")
             return {"": scenario}, what is scenario.prior, names
-        items = list(what.values()) if isinstance(what, dict) else as_list(what)
+        items = items_of(what)
         if not all(isinstance(item, Written) for item in items):
             raise Problem(
                 f"{function}() takes a list of written models, or of distributions such as kids.posterior.b"
             )
-        keys = [
-            str(key).replace("_", " ")
-            for key in (what if isinstance(what, dict) else [s.name for s in items])
-        ]
+        keys = key_labels(what) or [item.name.replace("_", " ") for item in items]
         keys = keys if len(set(keys)) == len(keys) else [f"{key} ({at})" for at, key in enumerate(keys, 1)]
         return dict(zip(keys, items, strict=True)), False, names
 

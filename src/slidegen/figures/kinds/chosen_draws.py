@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from slidegen.bayes.simulation.draws import Draws, unknowns_of
 from slidegen.bayes.simulation.naming import differences, how_many, step_of
 from slidegen.bayes.simulation.runs import Markov, Run
-from slidegen.bayes.simulation.selection import called
+from slidegen.figures.arguments import items_of, key_labels, labels_for
+from slidegen.figures.curves.draws_by_name import draws_called
 from slidegen.figures.curves.names import axis_label
 from slidegen.figures.figure import at_most
 from slidegen.figures.labels import label_text, without_tex
-from slidegen.support.diagnostics import Problem, counted, unknown
+from slidegen.support.diagnostics import Problem, counted
 from slidegen.support.printing import as_percent, with_digits
 
 MOST_PANELS = 12
@@ -21,20 +22,6 @@ MOST_PANELS = 12
 class Shown(NamedTuple):
     draws: Draws
     title: str
-
-
-def listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
-
-
-def named(source: Any, name: Any) -> list[Draws]:
-    """What a name stands for: one unknown, each of its groups, or a quantity that is defined from them."""
-    every = unknowns_of(source)
-    if isinstance(source, Draws) and isinstance(name, str):
-        raise Problem("these draws are of one unknown, so there are no names to choose from")
-    if not (found := [item for item in called(name, source, every).values() if isinstance(item, Draws)]):
-        raise Problem(unknown("name", name, every))
-    return found
 
 
 def _accepted(run: Run) -> str:
@@ -69,16 +56,14 @@ class ChosenDraws:
     """From one run, a list of them, or a dictionary whose keys are labels."""
 
     def __init__(self, function: str, what: Any, names: Any, labels: Any) -> None:
-        if type(what) is dict:
-            labels = labels or [str(key).replace("_", " ") for key in what]
-        sources = list(what.values()) if isinstance(what, dict) else listed(what)
+        sources, names = items_of(what), items_of(names)
         if not sources or not all(map(unknowns_of, sources)):
             raise Problem(
                 f"{function}() takes draws or a chain, or a list of them, as in {function}(metropolis(calls))"
             )
         self.runs, self.left_out = len(sources), ""
         each = [
-            [draws for name in listed(names) for draws in named(source, name)]
+            [draws for name in names for draws in draws_called(name, source).values()]
             if names
             else list(unknowns_of(source).values())
             for source in sources
@@ -90,13 +75,12 @@ class ChosenDraws:
         # Row by row, each unknown has its runs side by side.
         places = [(at, own[row]) for row in range(longest) for at, own in enumerate(each) if row < len(own)]
         self.is_of_one = len({draws.about.symbol for _, draws in places}) == 1
-        titles = self._titles(places, [own[0] for own in each], [label_text(str(x)) for x in listed(labels)])
+        things, noun = (sources, "runs") if self.runs > 1 else (places, "unknowns")
+        given = labels_for(things, noun, labels or key_labels(what))
+        titles = self._titles(places, [own[0] for own in each], list(map(label_text, given)))
         self.shown = tuple(Shown(draws, title) for (_, draws), title in zip(places, titles, strict=True))
 
     def _titles(self, places: list[tuple[int, Draws]], firsts: list[Draws], labels: list[str]) -> list[str]:
-        count, what = (self.runs, "run") if self.runs > 1 else (len(places), "unknown")
-        if labels and len(labels) != count:
-            raise Problem(f"labels needs one for each {what}, which is {count}, not {len(labels)}")
         if len(labels) == len(places):
             return labels
         if self.is_of_one:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from slidegen.bayes.distribution import Distribution, probability
+from slidegen.bayes.distribution import Distribution, as_list, probability
 from slidegen.bayes.numeric.evaluate import evaluate
 from slidegen.bayes.written.quantity import Joint, Quantity
 from slidegen.bayes.written.scenario import Written
+from slidegen.figures.arguments import optional_pair
 from slidegen.figures.curves.names import axis_label, describe, is_of_written
 from slidegen.figures.curves.unknowns import Unknown, elements
-from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most, pair
+from slidegen.figures.curves.window import union
+from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most
 from slidegen.figures.labels import without_tex
 from slidegen.support.diagnostics import Problem
 from slidegen.support.expression import Expression
@@ -69,7 +71,7 @@ class Joints(Subject):
             for contours in found[:-1]:
                 every = [extent([contour])[side] for contour in contours]
                 ranges += [own for own in every if own[1] - own[0] < 4 * (every[0][1] - every[0][0])]
-            low, high = min(own[0] for own in ranges), max(own[1] for own in ranges)
+            low, high = union(ranges)
             (first, last), margin = self.layers[-1][0].range_of(formula), 0.1 * (high - low)
             sides.append((max(low - margin, first), min(high + margin, last)))
         return sides[0], sides[1]
@@ -147,9 +149,7 @@ def contours(
 ) -> Figure:
     shown = _two(given)
     joint, formulas = _joint_of(shown)
-    masses = sorted(
-        {probability("levels", level) for level in (levels if isinstance(levels, list | tuple) else [levels])}
-    )
+    masses = sorted({probability("levels", level) for level in as_list(levels)})
     at_most(len(masses), _MOST_LEVELS, "levels")
     if masses[0] < 0.05 or masses[-1] > _HIGHEST:
         raise Problem(f"a contour holds from 0.05 to {_HIGHEST} of the mass")
@@ -176,5 +176,5 @@ def contours(
         alt += f" Their correlation is about {in_full(_correlation(joint, formulas))}."
     subject = Joints(tuple(layers), formulas, tuple(masses), bool(steps))
     clicks = (1 if layers[1:] else len(masses) - 1) if steps else 0
-    limits = None if ylim is None else pair("ylim", ylim)
-    return Figure(Spec(subject, xlabel, ylabel, clicks=clicks, compares=True, ylim=limits), without_tex(alt))
+    spec = Spec(subject, xlabel, ylabel, clicks=clicks, compares=True, ylim=optional_pair("ylim", ylim))
+    return Figure(spec, without_tex(alt))

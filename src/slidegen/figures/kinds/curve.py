@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 from slidegen.bayes.numeric.formula import Formula
+from slidegen.figures.arguments import labelled, letters, optional_pair
 from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most, pair
 from slidegen.figures.labels import label_text, symbol_text, without_tex
 from slidegen.support.diagnostics import Problem
@@ -78,9 +78,7 @@ def curve(
     steps: bool = False,
     anonymous: bool = False,
 ) -> Figure:
-    if isinstance(what, dict):
-        labels, what = labels or [str(name).replace("_", " ") for name in what], list(what.values())
-    texts = list(what) if isinstance(what, list | tuple) else [what]
+    texts, given = labelled(what, "formulas", labels)
     if not all(isinstance(text, str) for text in texts):
         raise Problem(
             'curve() takes a formula in quotes, or a list of them, as in curve("abs(x - 3)", xlim=(0, 6))'
@@ -89,11 +87,7 @@ def curve(
     if xlim is None:
         raise Problem("curve() needs the range to draw, as in xlim=(0, 6)")
     window, variable = pair("xlim", xlim), _variable(texts)
-    names = [str(label) for label in (labels if isinstance(labels, list | tuple | range) else [labels])]
-    if names and len(names) != len(texts):
-        raise Problem(f"there are {len(names)} labels for {len(texts)} formulas")
-    if not names:
-        names = list(ascii_uppercase[: len(texts)]) if anonymous else list(map(_written, texts))
+    names = given or (letters(len(texts)) if anonymous else list(map(_written, texts)))
     formulas, sentences = tuple(Formula(str(text), variable) for text in texts), []
     ends = as_range(map(parameter, window))
     for formula, name in zip(formulas, names, strict=True):
@@ -102,11 +96,9 @@ def curve(
             raise Problem(f"{formula.text} has no value anywhere from {ends}")
         values = listed(f"{as_text(y, 2 if anonymous else digits)} at {as_text(x, 6)}" for x, y in points)
         sentences.append(f"{without_tex(name)} is {values}.")
-    if anonymous and not labels and len(names) == 1:
+    if anonymous and not given and len(names) == 1:
         names = [""]
-    subject = Graphs(
-        formulas, tuple(map(label_text, names)), None if ylim is None else pair("ylim", ylim), bool(steps)
-    )
+    subject = Graphs(formulas, tuple(map(label_text, names)), optional_pair("ylim", ylim), bool(steps))
     letter = _letter(variable)
     spec = Spec(subject, letter, f"f({letter})", clicks=len(texts) - 1 if steps else 0, xlim=window)
     return Figure(spec, f"A graph from {ends}. {' '.join(sentences)}")

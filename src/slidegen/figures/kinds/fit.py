@@ -13,6 +13,7 @@ from slidegen.bayes.written.model import Model
 from slidegen.bayes.written.regression import TRIALS, Regression, Row, centre_arguments, size_of_row
 from slidegen.bayes.written.replicas import outcome_named
 from slidegen.bayes.written.scenario import NEW, Written
+from slidegen.figures.curves.unknowns import as_written
 from slidegen.figures.figure import Figure, Spec, Subject
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.diagnostics import Problem, counted, unknown
@@ -56,14 +57,6 @@ class Fit(Subject):
         from slidegen.figures.kinds.fit_marks import panel_of
 
         return [panel_of(self, spec)]
-
-
-def as_written(function: str, value: Any) -> Written:
-    if not isinstance(value, Written):
-        raise Problem(
-            f"{function}() takes a scenario whose model is written in lines, as in {function}(kids)"
-        )
-    return value
 
 
 def _column(model: Model, option: str, name: Any) -> str:

@@ -4,15 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slidegen.bayes.distribution import Distribution, number, probability
 from slidegen.bayes.scenario import Scenario
+from slidegen.figures.arguments import asks_for_unknowns, has_draws, is_groups, items_of, labelled, letters
 from slidegen.figures.curves.names import (
-    asks_for_unknowns,
     distinct_names,
-    has_draws,
     share_held,
     shared_axis_label,
 )
@@ -217,7 +215,7 @@ def _of_unknowns(digits: int, choice: Any, shared: bool | None, **options: Any) 
         raise Problem(f"the prior of {lacking.name} is improper, so it has no interval")
     is_one = len({(item.stem, item.whose) for item in unknowns}) == 1 and not choice.labels
     names = [item.group if is_one and item.group else choice.name_of(item) for item in unknowns]
-    names = _letters(len(names)) if options["anonymous"] and not choice.labels else names
+    names = letters(len(names)) if options["anonymous"] and not choice.labels else names
     figure = forest(digits, [item.shown for item in unknowns], names, most=_MOST_GROUPS, **options)
     subject = figure.spec.subject
     assert isinstance(subject, Forest)
@@ -235,10 +233,6 @@ def _of_unknowns(digits: int, choice: Any, shared: bool | None, **options: Any) 
         xlabel="each on a scale of its own" if apart else figure.spec.xlabel,
     )
     return replace(figure, spec=spec, alt=figure.alt + (f" Not shown: {more}." if more else ""))
-
-
-def _letters(count: int) -> list[str]:
-    return [ascii_uppercase[index % 26] * (1 + index // 26) for index in range(count)]
 
 
 def intervals(
@@ -263,16 +257,14 @@ def intervals(
     options: dict[str, Any] = {
         "level": levels.pop() if levels else 0.95,
         "hdi": bool(hdi),
-        "references": [number("at", x) for x in (at if isinstance(at, list | tuple) else [at])],
+        "references": [number("at", x) for x in items_of(at)],
         "steps": bool(steps),
         "anonymous": bool(anonymous),
     }
-    most = (
-        _MOST_GROUPS if names or (isinstance(what, dict) and type(what) is not dict) else _MANY
-    )  # there, every group is meant
+    most = _MOST_GROUPS if names or is_groups(what) else _MANY  # there, every group is meant
     choice: Any = None
     if has_draws(what):
-        from slidegen.bayes.simulation.selection import Selection
+        from slidegen.figures.curves.selection import Selection
 
         choice = Selection("intervals", what, names, labels, most=most)
     elif asks_for_unknowns(what):
@@ -283,15 +275,10 @@ def intervals(
         return styled(_of_unknowns(digits, choice, True if xlim else shared, **options), {"xlim": xlim})
     if names or shared is not None:
         raise Problem("names and shared are for the unknowns of a written model, and this is not one")
-    if isinstance(what, dict):
-        labels, what = labels or [str(name).replace("_", " ") for name in what], list(what.values())
-    items = list(what) if hasattr(what, "__iter__") else [what]
+    items, names = labelled(what, "intervals", labels)
     shown = [item.posterior if isinstance(item, Scenario) else item for item in items]
     if not all(isinstance(item, Distribution) for item in shown):
         raise Problem("intervals() takes a list of distributions or scenarios, as in intervals([a, b])")
-    names = [str(label) for label in (labels if isinstance(labels, list | tuple | range) else [labels])]
-    if names and len(names) != len(shown):
-        raise Problem(f"there are {len(names)} labels for {len(shown)} intervals")
     if anonymous and not names:
-        names = _letters(len(shown))
+        names = letters(len(shown))
     return styled(forest(digits, shown, names or distinct_names(shown), **options), {"xlim": xlim})

@@ -8,12 +8,13 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Named
 from slidegen.bayes.simulation.draws import Draws
 from slidegen.bayes.simulation.naming import how_many
+from slidegen.figures.arguments import items_of, labelled
 from slidegen.figures.curves.highlights import highlighted
 from slidegen.figures.curves.names import describe, distinct_names, full_name
 from slidegen.figures.curves.subject import Curve, Curves, Overlay, curves_of
 from slidegen.figures.figure import Figure, Spec, Subject, at_most
-from slidegen.figures.kinds.chosen_draws import ChosenDraws, Shown, listed
-from slidegen.figures.kinds.tally import MOST_BARS
+from slidegen.figures.kinds.chosen_draws import ChosenDraws, Shown
+from slidegen.figures.kinds.tally import bins_asked
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import np
@@ -82,13 +83,9 @@ def _in_words(draws: Draws, digits: int) -> str:
 
 def _apart(what: Any, labels: Any) -> tuple[Any, list[str], list[Curve]]:
     """The draws with their labels, and the other distributions."""
-    items = list(what.values()) if isinstance(what, dict) else listed(what)
-    if not any(map(_is_other, items)):
+    if not any(map(_is_other, items_of(what))):
         return what, labels, []
-    keys = [str(key).replace("_", " ") for key in what] if isinstance(what, dict) else []
-    given = [str(label) for label in listed(labels)] or keys
-    if given and len(given) != len(items):
-        raise Problem(f"there are {len(given)} labels for {len(items)} things to plot")
+    items, given = labelled(what, "things to plot", labels)
     own, theirs = (
         [label for label, item in zip(given, items, strict=False) if _is_other(item) == wanted]
         for wanted in (False, True)
@@ -121,8 +118,7 @@ def histograms(
     hdi: Any = None,
     mean: bool = False,
 ) -> Figure:
-    if bins is not None and (isinstance(bins, bool) or bins not in range(1, MOST_BARS + 1)):
-        raise Problem(f"bins is the number of bins in a histogram, from 1 to {MOST_BARS}")
+    bins = bins_asked(bins)
     what, labels, others = _apart(what, labels)
     chosen = ChosenDraws("plot", what, names, labels)
     kinds = {
@@ -150,5 +146,5 @@ def histograms(
         compares=len(overlays[0].curves) > 1,
     )
     marked = highlighted(Figure(spec, alt), digits, shade=shade, interval=interval, mean=mean, hdi=hdi)
-    subject = Histograms(curves_of(marked).overlays, int(bins or 0))
+    subject = Histograms(curves_of(marked).overlays, bins)
     return replace(marked, spec=replace(spec, subject=subject))

@@ -8,6 +8,7 @@ from slidegen.bayes.distribution import Distribution, number
 from slidegen.bayes.families.finite import Listed, normalised
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.priors.discrete import log_heights
+from slidegen.figures.arguments import items_of
 from slidegen.figures.curves.names import axis_label
 from slidegen.figures.curves.subject import Curve, Curves, Overlay
 from slidegen.figures.figure import Figure, Spec, Subject, at_most
@@ -83,7 +84,7 @@ def unscaled(shown: Distribution, digits: int, *, log: bool, at: Any = None) -> 
         peaks = shown.modes[:2]
     else:
         log_scale, peaks = scenario.log_scale[0], [shown.reported("mode")]
-    given = [number("at", x) for x in (at if isinstance(at, list | tuple) else [] if at is None else [at])]
+    given = [number("at", x) for x in items_of(at)]
     at_most(len(given) + 1, limits.CURVES, "marks")
     pins: list[tuple[float, float, str]] = []
     words = []

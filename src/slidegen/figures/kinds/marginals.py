@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from slidegen.figures.arguments import is_groups
 from slidegen.figures.curves.anonymous import anonymous as without_names
 from slidegen.figures.curves.highlights import highlighted, level_of
 from slidegen.figures.curves.names import (
@@ -12,7 +13,6 @@ from slidegen.figures.curves.names import (
     curve_of,
     describe,
     full_name,
-    is_groups,
     shared_axis_label,
 )
 from slidegen.figures.curves.subject import Curve, Curves, Overlay, curves_of, figure_of
@@ -89,16 +89,15 @@ def _described(panel: Overlay, digits: int) -> str:
     return without_tex(f"{panel.title}: {'; '.join(map(said, panel.curves))}.")
 
 
-def _panels(choice: Choice, most_apart: int, **wanted: bool) -> list[Overlay]:
+def _panels(choice: Choice, most_apart: int, *, prior: bool, posterior: bool, steps: bool) -> list[Overlay]:
     panels = []
     for block in choice.blocks:
-        if len(block) > 1 and len(choice.unknowns) > most_apart and not choice.labels:
-            if wanted["posterior"] or choice.is_prior:
-                panels.append(
-                    _crowd(choice, block, int(wanted["steps"] and wanted["prior"] and not choice.is_prior))
-                )
-        else:
-            panels += [Overlay(_update(item, **wanted), label_text(choice.title_of(item))) for item in block]
+        if len(block) == 1 or len(choice.unknowns) <= most_apart or choice.labels:
+            for item in block:
+                curves = _update(item, prior=prior, posterior=posterior, steps=steps)
+                panels.append(Overlay(curves, label_text(choice.title_of(item))))
+        elif posterior or choice.is_prior:
+            panels.append(_crowd(choice, block, int(steps and prior and not choice.is_prior)))
     return [panel for panel in panels if panel.curves]
 
 

@@ -4,15 +4,15 @@ import math
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.distribution import Distribution, number
 from slidegen.bayes.families.finite import Named
+from slidegen.figures.arguments import labelled, letters, optional_pair
 from slidegen.figures.curves.names import describe, distinct_names, full_name, role_name
-from slidegen.figures.figure import Figure, Range, Spec, Subject, at_most, pair
-from slidegen.figures.kinds.tally import MOST_BARS, Tally, tally_of
+from slidegen.figures.figure import Figure, Spec, Subject, at_most
+from slidegen.figures.kinds.tally import Tally, bins_asked, tally_of
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.diagnostics import Problem, counted, unknown
 from slidegen.support.printing import Parameter, as_range, as_text, location
@@ -110,12 +110,11 @@ def _checked(item: Any, data: Data, *, is_whole: bool, is_list: bool, is_rates: 
     return item
 
 
-def _overs(shown: Sequence[Distribution], labels: Any, *, steps: bool, anonymous: bool) -> tuple[Over, ...]:
-    if not shown and not labels:
+def _overs(
+    shown: Sequence[Distribution], labels: list[str], *, steps: bool, anonymous: bool
+) -> tuple[Over, ...]:
+    if not shown:
         return ()
-    names = [str(label) for label in (labels if isinstance(labels, list | tuple) else [labels])]
-    if names and len(names) != len(shown):
-        raise Problem(f"labels names the distributions in over=, so it needs {len(shown)}, not {len(names)}")
     at_most(len(shown), _MOST_OVER, "distributions over the data")
     if len({item.discrete for item in shown}) > 1:
         raise Problem(
@@ -123,7 +122,7 @@ def _overs(shown: Sequence[Distribution], labels: Any, *, steps: bool, anonymous
         )
     roles = [item.about.role for item in shown]
     by_role = all(roles) and len(set(roles)) == len(roles) and not anonymous
-    names = names or (list(ascii_uppercase[: len(shown)]) if anonymous else _own_names(shown))
+    names = labels or (letters(len(shown)) if anonymous else _own_names(shown))
     # The first series has the data's own colour.
     return tuple(
         Over(item, label_text(name), item.about.role if by_role else order, order * steps)
@@ -191,9 +190,7 @@ def plot_data(
         raise Problem("the scenario gives only a summary; to draw the data, list them or name a file")
     if kind not in ("", *_KINDS):
         raise Problem(unknown("kind", str(kind), _KINDS))
-    if bins is not None and (bins not in range(1, MOST_BARS + 1) or kind not in ("", "histogram")):
-        raise Problem(f"bins is the number of bins in a histogram, from 1 to {MOST_BARS}")
-    window: Range | None = None if xlim is None else pair("xlim", xlim)
+    bins, window = bins_asked(bins, kind), optional_pair("xlim", xlim)
     exposures = (min(data.exposures), max(data.exposures)) if data.exposures else (1.0, 1.0)
     is_rates, title, names = exposures != (1, 1), f"n = {data.n}", tuple[str, ...]()
     if data.results or data.yes_or_no:
@@ -204,11 +201,9 @@ def plot_data(
             values = array("d", (count / time for count, time in zip(values, data.exposures, strict=True)))
             title += f", exposure {as_range(map(Parameter, dict.fromkeys(exposures)))}"
         is_count = None if is_list else data.counts and not is_rates
-        tally = tally_of(values, is_count=is_count, kind=kind, bins=int(bins or 0), xlim=window)
-    shown = [
-        _checked(item, data, is_whole=tally.whole, is_list=is_list, is_rates=is_rates)
-        for item in (over if isinstance(over, list | tuple) else [over])
-    ]
+        tally = tally_of(values, is_count=is_count, kind=kind, bins=bins, xlim=window)
+    over, labels = labelled(over, "distributions in over=", labels)
+    shown = [_checked(item, data, is_whole=tally.whole, is_list=is_list, is_rates=is_rates) for item in over]
     subject = Observations(tally, _overs(shown, labels, steps=bool(steps), anonymous=bool(anonymous)), names)
     subject = replace(subject, name=f"data ({title})") if shown else replace(subject, title=title)
     sentences = [_described(subject, digits)]

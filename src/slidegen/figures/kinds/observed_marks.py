@@ -12,10 +12,8 @@ from slidegen.support.lazy import np
 from slidegen.support.printing import as_text
 
 _STEM = 17  # pixels that each value of a pmf needs; closer ones run together into a line
-_LINE, _MARGINS = (
-    30,
-    125,
-)  # about the pixels that a line of text takes, and all that is over and under a panel
+_LINE = 30  # about the pixels that a line of text takes
+_MARGINS = 125  # and all that is over and under a panel
 _WIDEST = 4  # times the data's own width, which a distribution may add on each side
 
 

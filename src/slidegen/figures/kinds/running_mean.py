@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from slidegen.bayes.simulation.draws import Draws
-from slidegen.figures.figure import Figure, Range, Spec, Subject, pair
+from slidegen.figures.arguments import optional_pair
+from slidegen.figures.figure import Figure, Range, Spec, Subject
 from slidegen.figures.kinds.chosen_draws import ChosenDraws, Shown, exact_mean
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, np
@@ -105,6 +106,6 @@ def running_mean(
         f"mean of {chosen.quantity}" if chosen.quantity else "running mean",
         columns=chosen.columns,
         clicks=int(has_steps),
-        ylim=None if ylim is None else pair("ylim", ylim),
+        ylim=optional_pair("ylim", ylim),
     )
     return Figure(spec, chosen.described("Running mean", lambda draws: _in_words(draws, digits)))

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any, cast
 
 from slidegen.bayes.simulation.draws import Draws, unknowns_of
 from slidegen.bayes.simulation.naming import how_many
+from slidegen.figures.arguments import optional_pair
+from slidegen.figures.curves.draws_by_name import one_called
 from slidegen.figures.curves.names import axis_label, distinct_names, is_of_written
 from slidegen.figures.curves.window import union
-from slidegen.figures.figure import Figure, Range, Spec, Subject, pair
-from slidegen.figures.kinds.chosen_draws import named, run_in_words
+from slidegen.figures.figure import Figure, Range, Spec, Subject
+from slidegen.figures.kinds.chosen_draws import run_in_words
 from slidegen.figures.kinds.contours import Joints, contours
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.diagnostics import Problem
@@ -92,12 +94,7 @@ def _two(given: Sequence[Any]) -> tuple[Draws, Draws]:
     elif not names:
         found = list(unknowns_of(first).values())
     else:
-        each = [[name] if isinstance(name, Draws) else named(first, name) for name in names]
-        for name, own in zip(names, each, strict=True):
-            if own[1:]:
-                example = next((key for key in unknowns_of(first) if key.startswith(f"{name}[")), name)
-                raise Problem(f'there is a {name} for each group; name one, as in "{example}"')
-        found = [own[0] for own in each]
+        found = [name if isinstance(name, Draws) else one_called(name, first) for name in names]
     if len(found) != 2 or not all(isinstance(item, Draws) for item in found):
         raise Problem(_USAGE)
     across, up = found
@@ -150,6 +147,6 @@ def scatter(
         ylabel,
         clicks=int(has_steps),
         compares=True,
-        ylim=None if ylim is None else pair("ylim", ylim),
+        ylim=optional_pair("ylim", ylim),
     )
     return Figure(spec, without_tex(alt))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.distribution import Distribution, as_list
 from slidegen.bayes.priors.base import ImproperPosterior
 from slidegen.bayes.scenario import Scenario, as_scenario
 from slidegen.figures.curves.names import axis_label, curve_of, describe, scenario_name
@@ -46,7 +46,7 @@ def _by_scenario(chain: Sequence[Scenario]) -> list[tuple[str, str, Distribution
 
 def plot_sequence(digits: int, scenario: Any, *, steps: bool = False) -> Figure:
     is_chain = isinstance(scenario, list | tuple)
-    chain = [as_scenario("plot_sequence", item) for item in (scenario if is_chain else [scenario])]
+    chain = [as_scenario("plot_sequence", item) for item in as_list(scenario)]
     stages = _by_scenario(chain) if is_chain else _by_observation(chain[0])
     prior = chain[0].prior
     curves, words = [curve_of(prior)], [describe(prior, digits)]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slidegen.bayes.written.pooling import own_estimates, pooled, posterior_means, shared_level
+from slidegen.figures.curves.unknowns import as_written
 from slidegen.figures.figure import Figure, Range, Spec, Subject
 from slidegen.figures.fitting import text_width
-from slidegen.figures.kinds.fit import as_written
 from slidegen.figures.labels import label_text, without_tex
 from slidegen.support.diagnostics import counted
 from slidegen.support.printing import Precise, as_range, as_text, location

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slidegen.figures.figure import Range
 from slidegen.support.diagnostics import Problem
@@ -27,6 +27,15 @@ class Tally(NamedTuple):
     most: float
     below: int  # how many are left off on each side
     above: int
+
+
+def bins_asked(bins: Any, kind: str = "") -> int:
+    """0 for as many as suit."""
+    if bins is None:
+        return 0
+    if isinstance(bins, bool) or bins not in range(1, MOST_BARS + 1) or kind not in ("", "histogram"):
+        raise Problem(f"bins is the number of bins in a histogram, from 1 to {MOST_BARS}")
+    return int(bins)
 
 
 def _tidied(value: float) -> float:

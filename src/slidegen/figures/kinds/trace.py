@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.simulation.draws import Draws
-from slidegen.figures.figure import Figure, Range, Spec, Subject, pair
+from slidegen.figures.arguments import optional_pair
+from slidegen.figures.figure import Figure, Range, Spec, Subject
 from slidegen.figures.kinds.chosen_draws import ChosenDraws, Shown, exact_mean
 from slidegen.support.lazy import np
 from slidegen.support.memo import remembered
@@ -136,6 +137,6 @@ def trace(
         rows=min(len(chosen.shown), _STACKED),
         columns=1 if is_stacked else chosen.columns,
         clicks=int(has_steps),
-        ylim=None if ylim is None else pair("ylim", ylim),
+        ylim=optional_pair("ylim", ylim),
     )
     return Figure(spec, alt)

@@ -24,7 +24,7 @@ class _Trace:
         own = [x for x in (0, *formula.landmarks) if window[0] < x < window[1]]
         self.x = np.unique(np.concatenate([window, self.even.round(places).clip(*window), own]))
         self.places = places + 6
-        self.extent = self._extent()
+        self.extent = -self._top(-1), self._top(1)
 
     def at(self, x: Array) -> Array:
         """With nan where it has no value. What is infinite is merely far off the figure."""
@@ -50,9 +50,6 @@ class _Trace:
             self.x = np.unique([*self.x, peak])
             return float(tops[-1])
         return float(min(highest, high + (high - low)) if high > low else highest)
-
-    def _extent(self) -> Range:
-        return -self._top(-1), self._top(1)
 
     def _breaks(self, limits: Range) -> tuple[Array, Array]:
         """Points on each side of each break, found by halving every stretch towards its greater change."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from slidegen.bayes.distribution import Distribution
+from slidegen.bayes.distribution import Distribution, as_list
 from slidegen.bayes.families import PRIOR_FAMILIES
 from slidegen.bayes.one_unknown import OneUnknown, as_one_unknown
 from slidegen.figures.curves.highlights import highlighted
@@ -19,22 +19,19 @@ from slidegen.support.language import listed
 from slidegen.support.printing import as_percent, as_range, parameter
 
 
-def _grid(rows: Sequence[Sequence[Distribution]], xlabel: str, between: Range | None, digits: int) -> Figure:
+def _grid(
+    cells: Sequence[Distribution], columns: int, xlabel: str, between: Range | None, digits: int
+) -> Figure:
     panels, words = [], []
-    for distribution in (distribution for row in rows for distribution in row):
+    for distribution in cells:
         mass = as_percent(distribution.prob(*between)) if between else ""
-        panels.append(
-            Overlay(
-                (replace(curve_of(distribution), shade=(between,) if between else ()),),
-                str(distribution),
-                mass,
-            )
-        )
+        curve = replace(curve_of(distribution), shade=(between,) if between else ())
+        panels.append(Overlay((curve,), str(distribution), mass))
         words.append(listed([describe(distribution, digits), *([f"{mass} shaded"] if between else [])]))
     if between:
         xlabel += f", shaded from {as_range(map(parameter, between))}"
     alt = f"{len(panels)} densities on shared axes: {'; '.join(words)}."
-    return figure_of(panels, xlabel, alt, columns=len(rows[0]))
+    return figure_of(panels, xlabel, alt, columns)
 
 
 def _by_parameters(values: dict[str, Any], between: Range | None, digits: int) -> Figure:
@@ -45,31 +42,18 @@ def _by_parameters(values: dict[str, Any], between: Range | None, digits: int) -
         raise Problem(
             next(iter(strangers), "give a scenario, or shape and rate, alpha and beta, or mean and sd")
         )
-    across, down = (
-        list(values[name]) if isinstance(values[name], list | tuple | range) else [values[name]]
-        for name in family.names()
-    )
+    across, down = (as_list(values[name]) for name in family.names())
     at_most(len(across) * len(down), limits.PANELS, "panels")
     cells = [family.of(first, second) for second, first in product(down, across)]
-    width = len(across) if len(across) > 1 else len(down)
-    return _grid(
-        [cells[start : start + width] for start in range(0, len(cells), width)],
-        family.letter,
-        between,
-        digits,
-    )
+    return _grid(cells, len(across) if len(across) > 1 else len(down), family.letter, between, digits)
 
 
 def _around(scenario: OneUnknown, between: Range | None, digits: int) -> Figure:
     prior, between, rows = scenario.prior, between or scenario.between, scenario.belief.neighbours()
     if not rows:
         return highlighted(overlay([prior], digits, steps=False), digits, shade=between)
-    return _grid(
-        [[prior if item == prior else item for item in row] for row in rows],
-        axis_label(prior),
-        between,
-        digits,
-    )
+    cells = [prior if item == prior else item for row in rows for item in row]
+    return _grid(cells, len(rows[0]), axis_label(prior), between, digits)
 
 
 def tuning_grid(digits: int, scenario: Any = None, *, between: Any = None, **values: Any) -> Figure:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 from slidegen.bayes.scenario import Scenario
 from slidegen.figures.curves.names import axis_label, curve_of, describe, full_name
@@ -18,11 +19,14 @@ def updates(
     digits: int,
     *,
     steps: bool,
-    roles: Sequence[str],
+    prior: bool,
+    likelihood: bool,
+    posterior: bool,
     labels: Sequence[str] = (),
     columns: int = 0,
 ) -> Figure:
     at_most(len(scenarios), limits.PANELS, "panels")
+    roles = list(compress(("prior", "likelihood", "posterior"), (prior, likelihood, posterior)))
     panels, sentences = [], []
     for index, scenario in enumerate(scenarios):
         shown = [getattr(scenario, role) for role in roles] if scenario.data.n else [scenario.prior]

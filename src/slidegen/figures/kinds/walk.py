@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any, cast
 from slidegen.bayes.distribution import Distribution, number
 from slidegen.bayes.simulation.draws import Chains, Draws, unknowns_of, variable
 from slidegen.bayes.simulation.runs import Independent, Markov
+from slidegen.figures.arguments import optional_pair
+from slidegen.figures.curves.draws_by_name import one_called
 from slidegen.figures.curves.names import axis_label, describe
-from slidegen.figures.figure import Figure, Spec, Subject, pair
+from slidegen.figures.figure import Figure, Spec, Subject
 from slidegen.figures.kinds.walk_moves import MASSES, Moves
 from slidegen.figures.labels import without_tex
-from slidegen.support.diagnostics import Problem, counted, unknown
+from slidegen.support.diagnostics import Problem, counted
 from slidegen.support.lazy import np
 from slidegen.support.memo import remembered
 from slidegen.support.printing import in_full
@@ -51,12 +53,7 @@ def _by_name(chain: Chains, names: Any) -> list[Draws]:
     if not (isinstance(names, list | tuple) and len(names) == 2):
         example = ", ".join(f'"{name}"' for name in list(own)[:2])
         raise Problem(f"this chain has {len(own)} unknowns; name two of them, as in names=[{example}]")
-    for name in map(str, names):
-        if group := next((found for found in own if found.startswith(f"{name}[")), None):
-            raise Problem(f'there is a {name} for each group; name one, as in "{group}"')
-        if name not in own:
-            raise Problem(unknown("name", name, own))
-    return [own[str(name)] for name in names]
+    return [one_called(name, chain) for name in names]
 
 
 def _run_of(given: tuple[Any, ...]) -> Markov:
@@ -151,10 +148,8 @@ def walk(
     if len(exact) == 2:
         from slidegen.figures.kinds.contours import contours
 
-        joints, ylabel = (
-            cast("Joints", contours(digits, *exact, levels=MASSES).spec.subject),
-            axis_label(exact[-1]),
-        )
+        joints = cast("Joints", contours(digits, *exact, levels=MASSES).spec.subject)
+        ylabel = axis_label(exact[-1])
     elif ylim is not None:
         raise Problem("ylim is for a walk in two unknowns")
     spec = Spec(
@@ -162,6 +157,6 @@ def walk(
         axis_label(moves.exact[0]),
         ylabel,
         clicks=moves.last_click * steps,
-        ylim=None if ylim is None else pair("ylim", ylim),
+        ylim=optional_pair("ylim", ylim),
     )
     return Figure(spec, _alt(moves, digits))

@@ -1,5 +1,6 @@
 """The first moves of a run's first chain, and the click at which each part of them is shown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -77,10 +78,15 @@ class Moves:
     def taken(self) -> int:
         return sum(turn.taken for turn in self.turns)
 
+    @cached_property
+    def _target(self) -> Callable[[Array], Array]:
+        """Making it takes a pass over the data."""
+        return self.run.target.log_density()
+
     def log_density(self, points: Array) -> Array:
         """The sampler's own, which is right even far out, where a marginal's table has ended."""
         with forgetting(), np.errstate(all="ignore"):
-            return self.run.target.log_density()(points)
+            return self._target(points)
 
     def log_heights(self, x: Array) -> Array:
         """Of a lone unknown's density, with an area of 1."""

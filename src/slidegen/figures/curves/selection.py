@@ -1,14 +1,15 @@
 """Which unknowns of some runs have a row in a table or a forest plot. Choosing them computes nothing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from slidegen.bayes.distribution import Distribution, as_list
-from slidegen.bayes.namespace import Namespace
+from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.scenario import Scenario, Stated
-from slidegen.bayes.simulation.draws import Draws, unknowns_of
+from slidegen.bayes.simulation.draws import unknowns_of
 from slidegen.bayes.simulation.naming import differences
+from slidegen.figures.arguments import is_groups, items_of, key_labels, labels_for
+from slidegen.figures.curves.draws_by_name import called
 from slidegen.support.diagnostics import Problem, unknown
 
 _FEW = 4  # of a name's elements, which come before any later name
@@ -33,15 +34,11 @@ class Selected(NamedTuple):
         return True
 
 
-def _is_groups(value: Any) -> bool:
-    return isinstance(value, dict) and type(value) is not dict
-
-
 def _own(function: str, item: Any) -> Mapping[str, Distribution]:
     """An exact posterior can stand among the runs."""
     if found := unknowns_of(item):
         return found
-    if _is_groups(item):
+    if is_groups(item):
         return {f"{own.about.symbol.partition('[')[0]}[{label}]": own for label, own in item.items()}
     if isinstance(item, Stated) and hasattr(item, "model") and hasattr(item, "unknowns"):
         return dict(item.unknowns())
@@ -50,32 +47,12 @@ def _own(function: str, item: Any) -> Mapping[str, Distribution]:
     raise Problem(f"{function}() takes draws, chains, scenarios or distributions, or a list of them")
 
 
-def called(name: Any, item: Any, own: Mapping[str, Distribution]) -> Mapping[str, Distribution]:
-    """What a name stands for in one run, if anything. It need not be among the unknowns, as lp__ is not."""
-    if _is_groups(item):
-        return {key: found for key, found in own.items() if found is item[name]}
-    if not isinstance(name, str):
-        raise Problem(f'a name goes in quotes, as in "{next(iter(own))}"')
-    stem, _, label = name.strip().partition("[")
-    values = getattr(item, "posterior", item) if isinstance(item, Stated) else item
-    if isinstance(values, Namespace) and stem in values._names:
-        found = getattr(values, stem)
-        if isinstance(found, dict):
-            chosen = found[label.removesuffix("]").strip("\"' ")] if label else None
-            return {f"{stem}[{key}]": one for key, one in found.items() if not label or one is chosen}
-        if label:
-            raise Problem(f"there is only one {stem}, so it takes no [{label}")
-        return {stem: found} if isinstance(found, Distribution) else {}
-    return own if isinstance(values, Distribution) and stem in _spellings(values) else {}
-
-
-def _spellings(single: Distribution) -> Iterator[str]:
-    yield single.about.symbol.lstrip("\\")
-    if isinstance(single, Draws):
-        yield getattr(single.formula, "name", "").partition(":")[2]
-
-
-def _told_apart(firsts: Sequence[Distribution]) -> list[str]:
+def _run_names(each: Sequence[Mapping[str, Distribution]]) -> list[str]:
+    """Blank, if the unknowns' own names are enough."""
+    every = [name for own in each for name in own]
+    firsts = [next(iter(own.values())) for own in each]
+    if len(set(every)) == len(every) and len({item.about.scenario for item in firsts}) == 1:
+        return [""] * len(each)
     names = differences(firsts)
     if len(set(names)) < len(names):
         return [f"{name or 'run'} {at}" for at, name in enumerate(names, 1)]
@@ -94,13 +71,14 @@ class Selection:
     """Past `most` rows, only the first of each name's are kept, and `left_out` says so."""
 
     def __init__(self, function: str, what: Any, names: Any, labels: Any, *, most: int) -> None:
-        is_named = type(what) is dict
-        items = list(what.values()) if is_named else as_list(what)
+        items = [what] if is_groups(what) else items_of(what)
         each = [_own(function, item) for item in items]
-        self.labels = [str(label) for label in as_list(labels)]
-        keys = self._keys(items, each, [str(key).replace("_", " ") for key in what] if is_named else [])
+        # Of several runs, labels name the runs; of one, its unknowns.
+        self.labels = labels_for(items, "runs", labels) if items[1:] else []
+        given = self.labels or key_labels(what)
+        keys = given or _run_names(each)
         blocks: dict[Any, dict[str, list[Selected]]] = {}
-        for asked in as_list(names) or [None]:
+        for asked in items_of(names) or [None]:
             for item, own, whose in zip(items, each, keys, strict=True):
                 for name, shown in (own if asked is None else called(asked, item, own)).items():
                     row = Selected(name, shown, whose, isinstance(item, Distribution))
@@ -114,30 +92,14 @@ class Selection:
             [list(block.values()) for block in blocks.values()], most // len(items), keeps_all=bool(names)
         )
         self.titles = self._names = list(map(_title, self.unknowns))
-        if len(items) == 1 and self.labels:
-            if len(self.labels) != len(self.unknowns):
-                raise Problem(f"there are {len(self.labels)} labels for {len(self.unknowns)} unknowns")
-            self._names = self.labels
+        if len(items) == 1 and labels:
+            self._names = self.labels = labels_for(self.unknowns, "unknowns", labels)
         elif any(keys):
-            is_plain = len(set(self._names)) == 1 or (
-                (is_named or self.labels) and len(self.unknowns) == len(items)
-            )
+            is_plain = len(set(self.titles)) == 1 or (given and len(self.unknowns) == len(items))
             self._names = [
                 item.whose if is_plain else f"{title}, {item.whose}"
-                for title, item in zip(self._names, self.unknowns, strict=True)
+                for title, item in zip(self.titles, self.unknowns, strict=True)
             ]
-
-    def _keys(self, items: list[Any], each: list[Mapping[str, Distribution]], given: list[str]) -> list[str]:
-        """What each run is called; nothing, if the unknowns' own names are enough."""
-        if len(items) > 1 and self.labels:
-            if len(self.labels) != len(items):
-                raise Problem(f"there are {len(self.labels)} labels for {len(items)} runs")
-            return self.labels
-        every = [name for own in each for name in own]
-        firsts = [next(iter(own.values())) for own in each]
-        if given or (len(set(every)) == len(every) and len({item.about.scenario for item in firsts}) == 1):
-            return given or [""] * len(items)
-        return _told_apart(firsts)
 
     def _shortened(self, blocks: list[list[list[Selected]]], most: int, *, keeps_all: bool) -> list[Selected]:
         """A block has a name's elements, each in every run. With `keeps_all`, no name goes altogether."""
