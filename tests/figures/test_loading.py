@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from helpers import CALLS
 
 SCRIPT = (
@@ -41,5 +42,14 @@ def test_figures_of_draws_load_only_what_they_need(course):
     figures = "{{ trace(c) }} {{ plot(c) }} {{ running_mean(c) }} {{ autocorrelation(c) }}"
     course.write("a.md", CALLS + "{% set c = metropolis(calls, n=200, chains=2) %} prose " + figures)
     assert not {"scipy.stats", "arviz_stats"} & imported(course)
+    course.edit("a.md", "prose", "other prose")
+    assert "numpy" not in imported(course)
+
+
+@pytest.mark.parametrize("call", ["summary(chain)", "contours(chain)"])
+def test_an_edit_to_prose_does_not_integrate_a_chain_s_model(course, call):
+    header = "---\nscenarios: {s: {model: 'a ~ Normal(3, 2); b ~ Normal(a, 5)'}}\n---\n"
+    course.write("a.md", header + "{% set chain = metropolis(s, n=200) %} prose\n\n{{ " + call + " }}")
+    assert "numpy" in imported(course)
     course.edit("a.md", "prose", "other prose")
     assert "numpy" not in imported(course)

@@ -62,12 +62,35 @@ def test_chains_that_disagree_and_a_column_that_is_fixed():
     assert flag[3] == "0 to 1 (holds every draw)"
 
 
-def test_several_unknowns_have_the_exact_values_beside_them():
+def test_each_unknown_has_its_exact_values_under_it():
     model = scenario("{model: 'a ~ Normal(3, 2); b ~ Normal(-1, 5)'}")
-    head, a, b = rows(metropolis(model, n=500))
-    assert head == ["", "mean", "exact", "sd", "exact", "95% interval", "exact", "ESS", "R-hat"]
-    assert (a[:5:2], b[:5:2]) == (["a", "3", "2"], ["b", "-1", "5"])
-    assert names([metropolis(model, n=500), model], names="b") == ["Metropolis", "exact"]
+    chain, other = metropolis(model, n=500), draws(model, 500)
+    head, a, exact_a, b, exact_b = rows(chain)
+    assert head == ["", "mean", "sd", "95% interval", "ESS", "R-hat"] and (a[0], b[0]) == ("a", "b")
+    assert (exact_a[:3], exact_b[:3]) == (["a, exact", "3", "2"], ["b, exact", "-1", "5"])
+    assert names([chain, other])[:4] == ["a, Metropolis", "a, Monte Carlo", "a, exact", "b, Metropolis"]
+    assert names([chain, model]) == ["a, Metropolis", "a, exact", "b, Metropolis", "b, exact"]
+    assert names([chain, model], names="b") == ["Metropolis", "exact"]
+
+
+def priors(count):
+    return "{model: '" + "; ".join(f"v{k}x ~ Normal({k}, {k + 1})" for k in range(count)) + "'}"
+
+
+def test_many_unknowns_have_the_exact_means_and_sds_beside_them():
+    head, *body = rows(draws(scenario(priors(7)), 500))
+    assert head == ["", "mean", "exact", "sd", "exact", "95% interval"]
+    assert [row[2:5:2] for row in body[1:]] == [[str(k), str(k + 1)] for k in range(1, 7)]
+
+
+def test_exact_values_fit_on_a_slide(course, chromium):
+    tables = [f"summary(chain, names={[f'v{k}x' for k in range(count)]})" for count in (3, 6, 7, 10)]
+    slides = "\n---\n".join(f"# Title\n{{{{ {table} }}}}" for table in tables)
+    course.write(
+        "a.md",
+        f"---\nscenarios: {{s: {priors(10)}}}\n---\n{{% set chain = metropolis(s, n=500) %}}\n{slides}",
+    )
+    assert "shrunk" not in course.run("check").output
 
 
 def test_runs_are_named_by_what_tells_them_apart():

@@ -1,64 +1,85 @@
-"""The summary of draws: each estimate beside the exact value, and how far the chains can be trusted."""
+"""The summary of draws: each estimate with the exact value, and how far the chains can be trusted."""
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import groupby
+from typing import cast
 
 from slidegen.bayes.distribution import About, Distribution
 from slidegen.bayes.simulation.draws import Draws
 from slidegen.bayes.simulation.sample import FEWEST
-from slidegen.figures.curves.selection import Selection
+from slidegen.figures.curves.selection import Selected, Selection
 from slidegen.figures.fitting import unbroken
 from slidegen.figures.labels import without_tex
 from slidegen.library.results import Table
 from slidegen.support.diagnostics import Problem
 from slidegen.support.memo import key_of
 
-Cells = Callable[[Distribution], list[str]]  # the mean, the sd and the interval
+Row = list[str]
+Cells = Callable[[Distribution], Row]  # the mean, the sd and the interval
 _NONE = "–"
+_MOST_ROWS = 12  # that fit on a slide
 
 
 def _is_chain(shown: Distribution) -> bool:
     return isinstance(shown, Draws) and not all(run.is_independent for run in shown.runs)
 
 
-def _diagnostics(shown: Distribution) -> list[str]:
+def _diagnostics(shown: Distribution) -> Row:
     # A column that its model fixes, such as the diagonal of a correlation matrix, has nothing to converge.
     if not (isinstance(shown, Draws) and _is_chain(shown)) or shown.run.n < FEWEST or shown.is_fixed:
         return [_NONE] * 2
     return [str(shown.ess), f"{shown.rhat:.2f}" if math.isfinite(shown.rhat) else "∞"]
 
 
-def _exactly(truth: Distribution | None, cells: Cells) -> list[str]:
-    try:
-        return cells(truth) if truth else [_NONE] * 3
-    except Problem:  # arithmetic on draws can go where integration does not
-        return [_NONE] * 3
+def _exactly(shown: Distribution, cells: Cells) -> Row:
+    """Empty if it is not known."""
+    with suppress(Problem):  # arithmetic on draws can go where integration does not
+        if isinstance(shown, Draws) and shown.exact:
+            return cells(shown.exact)
+    return []
+
+
+def _answer_of(item: Selected) -> tuple[str, str | None]:
+    """The same for all the ways to one unknown, of which the exact distribution may be one."""
+    truth = item.shown.exact if isinstance(item.shown, Draws) else item.shown
+    return item.name, key_of(truth.describing(About())) if truth else None
+
+
+def _with_exact_rows(selection: Selection, rows: list[Row], exact: list[Row]) -> list[Row]:
+    """One under the rows of each unknown."""
+    items, found = selection.unknowns, []
+    groups = [list(places) for _, places in groupby(range(len(items)), lambda at: _answer_of(items[at]))]
+    for places in groups:
+        found += [rows[at] for at in places]
+        if exact[first := places[0]] and all(isinstance(items[at].shown, Draws) for at in places):
+            whose = without_tex(selection.titles[first]) if places[1:] else rows[first][0]
+            found.append([f"{whose}, exact" if groups[1:] else "exact", *exact[first]])
+    return found
 
 
 def estimates(selection: Selection, headings: list[str], cells: Cells, *, with_exact: bool) -> Table:
-    shown = [item.shown for item in selection.unknowns]
-    names = [without_tex(selection.name_of(item)) for item in selection.unknowns]
-    truths = [item.exact if with_exact and isinstance(item, Draws) else None for item in shown]
-    body = list(map(cells, shown))
-    exact = [_exactly(truth, cells) for truth in truths]
-    is_known = any(row != [_NONE] * 3 for row in exact)
-    # One answer for all is a row of its own, which leaves the table narrow.
-    is_shared = len({truth and key_of(truth.describing(About())) for truth in truths}) == 1
-    if is_known and not is_shared:
-        headings = [word for heading in headings for word in (heading, "exact")]
-        body = [
-            [cell for pair in zip(*rows, strict=True) for cell in pair]
-            for rows in zip(body, exact, strict=True)
-        ]
-    if any(map(_is_chain, shown)):
-        headings = [*headings, "ESS", "R-hat"]
-        body = [[*row, *_diagnostics(item)] for row, item in zip(body, shown, strict=True)]
-    corner = ""
-    if is_known and is_shared:  # the rows are then ways to one unknown
-        corner = without_tex(selection.titles[0])
-        names = [shown[0].run.method] if names == [corner] and isinstance(shown[0], Draws) else names
-    rows = [[name, *row] for name, row in zip(names, body, strict=True)]
-    rows += [["exact", *exact[0]]] if is_known and is_shared else []
+    items = selection.unknowns
+    # Before the draws, which ask about them in passing, where the answers are not remembered.
+    exact = [_exactly(item.shown, cells) if with_exact else [] for item in items]
+    head = ["", *headings]
+    rows = [[without_tex(selection.name_of(item)), *cells(item.shown)] for item in items]
+    if any(_is_chain(item.shown) for item in items):
+        head += ["ESS", "R-hat"]
+        rows = [row + _diagnostics(item.shown) for row, item in zip(rows, items, strict=True)]
+    if any(exact):
+        is_of_one = len(set(map(_answer_of, items))) == 1
+        if is_of_one:  # the corner names it, and the rows are ways to it
+            head[0] = without_tex(selection.titles[0])
+            if len(rows) == 1 and rows[0][0] == head[0]:
+                rows[0][0] = cast(Draws, items[0].shown).run.method
+        if len(stacked := _with_exact_rows(selection, rows, exact)) <= _MOST_ROWS or is_of_one:
+            rows = stacked
+        else:  # they go beside the estimates, where an interval would be too wide for a slide
+            for row, own in zip([head, *rows], [["exact"] * 2, *exact], strict=True):
+                mean, sd, *_ = own or [_NONE] * 2
+                row[1:3] = row[1], mean, row[2], sd
     rows += [[without_tex(", ".join(selection.left_out.values()))]] if selection.left_out else []
-    padded = [row + [""] * (len(headings) + 1 - len(row)) for row in rows]
-    return Table([[corner, *headings], *([unbroken(c) if len(c) < 25 else c for c in row] for row in padded)])
+    padded = [row + [""] * (len(head) - len(row)) for row in rows]
+    return Table([head, *([unbroken(cell) if len(cell) < 25 else cell for cell in row] for row in padded)])

@@ -129,15 +129,11 @@ def scatter(
     alt = f"Scatter of {ylabel} against {xlabel}, from {run_in_words(across.run)}."
     if _each(across) < across.run.n:
         alt += f" It shows {_share(across)}, evenly spaced."
-    alt, exact = alt + _correlation(across, up), None
-    if across.runs == up.runs and all(
-        is_of_written(item.exact) and not item.discrete for item in (across, up)
-    ):
-        figure = contours(
-            digits, across.exact, up.exact, prior=prior, **({} if levels is None else {"levels": levels})
-        )
-        exact = cast(Joints, figure.spec.subject)
-        alt += f" With them, the exact answer. {figure.alt}"
+    exact, exact_alt = None, ""
+    truths = [item.exact for item in (across, up) if item.exact and is_of_written(item.exact)]
+    if across.runs == up.runs and len(truths) == 2 and not any(item.discrete for item in truths):
+        figure = contours(digits, *truths, prior=prior, **({} if levels is None else {"levels": levels}))
+        exact, exact_alt = cast(Joints, figure.spec.subject), f" With them, the exact answer. {figure.alt}"
     elif prior or levels is not None:
         raise Problem("the exact contours of these draws are not known, so prior and levels do not apply")
     has_steps = bool(steps and exact)
@@ -149,4 +145,4 @@ def scatter(
         compares=True,
         ylim=optional_pair("ylim", ylim),
     )
-    return Figure(spec, without_tex(alt))
+    return Figure(spec, without_tex(alt + _correlation(across, up) + exact_alt))
