@@ -60,12 +60,13 @@ class _Trace:
             )
 
         left, right = self.x[:-1], self.x[1:]
+        before, after = self.at(left), self.at(right)
         for _ in range(36):
-            middle = (left + right) / 2
-            before, between, after = map(self.at, (left, middle, right))
+            between = self.at(middle := (left + right) / 2)
             is_left = change(before, between) > change(between, after)
             left, right = np.where(is_left, left, middle), np.where(is_left, middle, right)
-        broken = change(self.at(left), self.at(right)) > 3 * _FINE * (limits[1] - limits[0])
+            before, after = np.where(is_left, before, between), np.where(is_left, between, after)
+        broken = change(before, after) > 3 * _FINE * (limits[1] - limits[0])
         return left[broken], right[broken]
 
     def _dots(self, left: Array, right: Array, limits: Range) -> tuple[list[Range], list[Range]]:
