@@ -1,9 +1,9 @@
-// Goes through a deck as a class would see it. `slidegen check` loads this; a deck does not.
+// Looks at each slide as a class would see it. `slidegen check` loads this; a deck does not.
 import { fit } from "./deck/fit.js";
+import { settled } from "./deck/settled.js";
 import { shortened, wordsOf } from "./deck/words.js";
 import { isSheet, toPaper } from "./sheet/paper.js";
 
-const AT_A_TIME = 10;
 const slides = [...document.querySelectorAll(".slides > section")];
 const names = new Set([...document.querySelectorAll("[id]")].map((element) => element.id));
 const isRemote = (address) => /^(https?:)?\/\//i.test(address);
@@ -88,8 +88,7 @@ function* faultsOfLinks(box) {
 }
 
 async function faultsOfSheet() {
-  await Promise.allSettled([...document.images].map((image) => image.decode()));
-  await (document.body.offsetHeight && document.fonts.ready);
+  await settled();
   const faults = [...faultsOfSize(toPaper()), ...faultsOfLinks(document.querySelector("main"))];
   return faults.map((fault) => ({ slide: 0, ...fault }));
 }
@@ -97,19 +96,14 @@ async function faultsOfSheet() {
 window.slidegenCommand = async () => {
   if (isSheet) return faultsOfSheet();
   if (!Reveal.isReady()) await new Promise((resolve) => Reveal.on("ready", resolve));
-  const findings = [];
-  // Each move in reveal.js visits every slide, so a long deck is shown to it a few slides at a time.
-  for (let first = 0; first < slides.length; first += AT_A_TIME) {
-    const batch = slides.slice(first, first + AT_A_TIME);
-    Reveal.getSlidesElement().replaceChildren(...batch);
-    Reveal.sync();
-    for (const [index, slide] of batch.entries()) {
-      Reveal.slide(index, 0, -1);
-      while (Reveal.nextFragment());
-      await Promise.allSettled([...slide.querySelectorAll("img")].map((image) => image.decode()));
-      await (slide.offsetHeight && document.fonts.ready);
-      for (const fault of faultsOf(slide)) findings.push({ slide: first + index, ...fault });
-    }
+  // All at once, each at its last step: going through them would compute every style again at each click.
+  for (const slide of slides) {
+    Reveal.loadSlide(slide);
+    slide.hidden = false;
+    slide.classList.remove("past", "future");
+    slide.classList.add("present");
+    for (const step of slide.querySelectorAll(".fragment")) step.classList.add("visible");
   }
-  return findings;
+  await settled();
+  return slides.flatMap((slide, index) => [...faultsOf(slide)].map((fault) => ({ slide: index, ...fault })));
 };

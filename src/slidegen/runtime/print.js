@@ -1,7 +1,9 @@
 // Lays a deck out as pages. `slidegen export` loads this; a deck does not.
 import { atStep } from "./deck/copy.js";
 import { fit } from "./deck/fit.js";
+import { settled } from "./deck/settled.js";
 import { lastStep, make } from "./deck/slides.js";
+import { spellOutDashes } from "./print/dashes.js";
 import { isSheet } from "./sheet/paper.js";
 
 const HANDOUT_WIDTH = 410;
@@ -42,10 +44,8 @@ window.slidegenCommand = async ({ steps, paper }) => {
   if (isSheet) steps = paper = false; // it lays out its own pages, as printing starts
   document.body.classList.toggle("by-steps", steps);
   let slides = [...document.querySelectorAll(".slides > section")];
-  // Fonts load when text that needs them is laid out, so lay everything out before waiting.
-  const fontsLoaded = () => document.body.offsetHeight && document.fonts.ready;
-  await fontsLoaded();
-  await Promise.allSettled([...document.images].map((image) => image.decode()));
+  spellOutDashes();
+  await settled();
   slides.forEach(fit);
   // A tagged PDF has no place for MathML, but it does for a description.
   for (const formula of document.querySelectorAll(".katex")) {
@@ -67,5 +67,5 @@ window.slidegenCommand = async ({ steps, paper }) => {
     document.querySelector(".slides").replaceChildren(...slides);
   }
   if (paper) asHandout(slides, paper);
-  await fontsLoaded();
+  await settled();
 };
