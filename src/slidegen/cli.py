@@ -257,13 +257,16 @@ def export(
     options = Options(
         "instructor" if instructor else "public", run_code=run_code, overrides=overrides + paper
     )
-    report, written = exporting.export(course, options, kind, steps=steps)
+    report, files = exporting.export(course, options, kind, steps=steps)
     warning = " (with notes and solutions)" if instructor else ""
     _say(
         course,
         report,
         *report.omissions(),
-        *(f"wrote {_shown(file)}{warning}" for file in written),
+        *(
+            f"{'wrote' if is_new else 'up to date:'} {_shown(file)}{warning}"
+            for file, is_new in files.items()
+        ),
     )
     sys.exit(bool(report.errors))
 

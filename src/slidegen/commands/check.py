@@ -1,9 +1,11 @@
 """`slidegen check`: what a class would stumble on, found by going through each deck in a browser."""
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from slidegen.commands.browser import Browser
+from slidegen.commands.tab import Visit
 from slidegen.site.build import Record, build_locked, output_folder
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
@@ -11,7 +13,7 @@ from slidegen.site.options import Options
 from slidegen.site.output import Output
 from slidegen.site.report import Report, progress
 from slidegen.support.diagnostics import Log, Place, counted
-from slidegen.support.files import page_folder
+from slidegen.support.files import digest, page_folder
 
 
 def _link_fault(link: str, page: Path, site: Path, drafts: set[Path]) -> str:
@@ -24,20 +26,11 @@ def _link_fault(link: str, page: Path, site: Path, drafts: set[Path]) -> str:
     return "that lecture is a draft" if target.parent in drafts and page.parent not in drafts else ""
 
 
-def _contents(site: Path, path: str) -> bytes | None:
-    file = (site / path).resolve()
-    return file.read_bytes() if file.is_relative_to(site) and file.is_file() else None
-
-
-def _check_deck(
-    browser: Browser, page_file: Path, site: Path, record: Record, drafts: set[Path], log: Log
-) -> None:
+def _report(visit: Visit, page_file: Path, site: Path, record: Record, drafts: set[Path], log: Log) -> None:
     slides = [Place(*place) for place in record["slides"]]
     links = {unquote(link): Place(*place) for link, place in record["links"].items()}
     reported = {found.place for found in log if found.message.startswith("broken link")}  # by the build
-    findings, requests, errors = browser.inspect(
-        lambda path: _contents(site, path), page_file.relative_to(site).as_posix(), "check.js"
-    )
+    findings, requests, errors = visit
     for error in errors:
         log.warning(slides[0], f"a script fails: {error}")
     for finding in findings:
@@ -67,22 +60,58 @@ def extent(report: Report) -> str:
     return " and ".join(parts + [counted(sheets, "sheet")] * bool(sheets))
 
 
+class _Visits:
+    """A page is visited again only if it, a file that it asked for, or the browser has changed."""
+
+    def __init__(self, browser: Browser, output: Output, cache: Cache) -> None:
+        self.browser, self.output = browser, output
+        self.kept = {
+            owner: kept for owner, kept in cache.load("visits", output.key).items() if owner in output.entries
+        }
+
+    def _seal(self, owner: str, paths: Iterable[str]) -> str:
+        others = (self.output.read(path) or b"" for path in paths)
+        return digest(self.browser.key, self.output.contents(owner), *others)
+
+    def order(self, owner: str) -> Callable[[], Visit]:
+        """Starts the visit, if there must be one, and returns the way to wait for it."""
+        if (kept := self.kept.get(owner)) and kept["seal"] == self._seal(owner, kept["others"]):
+            return lambda: Visit(*kept["visit"])
+        asked: set[str] = set()
+
+        def read(path: str) -> bytes | None:
+            asked.add(path)
+            return self.output.read(path)
+
+        coming = self.browser.check(read, f"{owner}/index.html")
+
+        def collect() -> Visit:
+            visit = coming.result()
+            others = sorted(asked - set(self.output.entries[owner]["files"]))
+            self.kept[owner] = {"seal": self._seal(owner, others), "others": others, "visit": visit}
+            return visit
+
+        return collect
+
+
 def check(course: Course, *, run_code: bool) -> Report:
     """Findings join the build's diagnostics, as warnings. The draft edition has every slide there is."""
     options, cache = Options("draft", run_code=run_code), Cache(course.build / "cache")
     site = output_folder(course, options)
     with Browser() as browser, cache.locked():
         # The other lectures are built too, so that links to them can be followed.
-        everything = build_locked(course.whole(), options, cache)
+        everything = build_locked(course.whole(), options, cache, on_stale=browser.start)
         report = build_locked(course, options, cache) if course.chosen and not course.lone else everything
         drafts = {site / page_folder(name) for name, record in everything.records.items() if record["draft"]}
-        built = Output(site, options.edition, cache).entries
-        with progress("Checking", len(report.records)) as advance:
-            for lecture, record in report.records.items():
-                record["kind"] = built[page_folder(lecture)]["card"]["kind"]
+        output = Output(site, options.edition, cache)
+        visits = _Visits(browser, output, cache)
+        orders = {lecture: visits.order(page_folder(lecture)) for lecture in report.records}
+        with progress("Checking", len(orders)) as advance:
+            for lecture, collect in orders.items():
+                page = site / page_folder(lecture) / "index.html"
                 with report.log.catching(Place(lecture, 1)):
-                    _check_deck(
-                        browser, site / page_folder(lecture) / "index.html", site, record, drafts, report.log
-                    )
+                    # Links are judged each time, since they depend on the other lectures.
+                    _report(collect(), page, site, report.records[lecture], drafts, report.log)
                 advance(1)
+        cache.save("visits", output.key, visits.kept)
     return report

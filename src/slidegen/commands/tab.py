@@ -4,12 +4,13 @@ The page gets its files from this process, at an address that does not exist. So
 folder, which a snap cannot, and the page can reach no other file.
 """
 
+import asyncio
 import base64
 import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 import choreographer
@@ -23,29 +24,36 @@ _ORIGIN = "http://slidegen.invalid"
 _PIECE = 1_000_000  # of a film or a PDF; the pipe to the browser is slow with long messages
 
 
-class Tab:
-    def __init__(self, browser: choreographer.Browser, files: Files, *, offline: bool) -> None:
-        self.browser, self.files, self.offline = browser, files, offline
-        self.refused: list[str] = []
-        self.script_errors: list[str] = []
+class Visit(NamedTuple):
+    result: Any
+    remote: list[str]  # the addresses on the network that the page asked for
+    script_errors: list[str]
 
-    async def __aenter__(self) -> Self:
-        self._tab = await self.browser.create_tab("about:blank")
+
+class Tab:
+    def __init__(self, tab: choreographer.Tab) -> None:
+        self._tab, self.target_id = tab, tab.target_id
+        self._files: Files = lambda _: None
+        self._offline = True
+        self._remote: list[str] = []
+        self._script_errors: list[str] = []
+
+    async def prepare(self) -> None:
         self._tab.subscribe("Fetch.requestPaused", self._answer)
         self._tab.subscribe("Runtime.exceptionThrown", self._note_error)
         self._tab.subscribe("Page.javascriptDialogOpening", self._dismiss)
-        await self.send(
-            "Fetch.enable", patterns=[{"urlPattern": "http*" if self.offline else f"{_ORIGIN}/*"}]
+        screen = {"width": 1210, "height": 681, "deviceScaleFactor": 1, "mobile": False}
+        await asyncio.gather(
+            self.send("Fetch.enable", patterns=[{"urlPattern": "http*"}]),
+            self.send("Runtime.enable"),
+            self.send("Page.enable"),
+            self.send("Emulation.setDeviceMetricsOverride", **screen),
+            # Or a tab that is behind another would never decode its pictures.
+            self.send("Emulation.setFocusEmulationEnabled", enabled=True),
         )
-        await self.send("Runtime.enable")
-        await self.send("Page.enable")
-        await self.send(
-            "Emulation.setDeviceMetricsOverride", width=1210, height=681, deviceScaleFactor=1, mobile=False
-        )
-        return self
 
-    async def __aexit__(self, *_: object) -> None:
-        await self.browser.close_tab(self._tab.target_id)
+    def visit(self, result: Any) -> Visit:
+        return Visit(result, list(self._remote), list(self._script_errors))
 
     async def send(self, method: str, **params: Any) -> Any:
         reply = await self._tab.send_command(method, params)
@@ -54,21 +62,26 @@ class Tab:
         return reply["result"]
 
     async def _note_error(self, event: Any) -> None:
-        self.script_errors.append(_described(event["params"]["exceptionDetails"]))
+        self._script_errors.append(_described(event["params"]["exceptionDetails"]))
 
-    async def _dismiss(self, _: Any) -> None:
-        await self.send("Page.handleJavaScriptDialog", accept=False)
+    async def _dismiss(self, event: Any) -> None:
+        await self.send("Page.handleJavaScriptDialog", accept=event["params"]["type"] == "beforeunload")
 
     async def _answer(self, event: Any) -> None:
         request, serial = event["params"]["request"], event["params"]["requestId"]
         is_ours, path = request["url"].startswith(f"{_ORIGIN}/"), unquote(urlsplit(request["url"]).path[1:])
-        data = self.files(path) if is_ours else None
-        self.refused += [] if is_ours else [request["url"]]
+        data = self._files(path) if is_ours else None
+        self._remote += [] if is_ours else [request["url"]]
         with suppress(Exception):  # the page may have stopped waiting
+            if not (is_ours or self._offline):
+                await self.send("Fetch.continueRequest", requestId=serial)
+                return
             if data is None:
                 await self.send("Fetch.failRequest", requestId=serial, errorReason="Aborted")
                 return
             status, headers = 200, {"Content-Type": media_type(path)}
+            if path.startswith("assets/"):  # named by their contents, so the next page can use them again
+                headers["Cache-Control"] = "max-age=86400"
             if wanted := re.match(r"bytes=(\d+)", request["headers"].get("Range", "")):
                 start, size = int(wanted[1]), len(data)
                 status, data = 206, data[start : start + _PIECE]
@@ -81,11 +94,12 @@ class Tab:
                 body=base64.b64encode(data).decode(),
             )
 
-    async def go_to(self, page: str, query: str = "") -> None:
+    async def go_to(self, files: Files, page: str, *, media: str, offline: bool) -> None:
+        self._files, self._offline = files, offline
+        await self.send("Emulation.setEmulatedMedia", media=media)
         loaded = self._tab.subscribe_once("Page.loadEventFired")
-        if fault := (await self.send("Page.navigate", url=f"{_ORIGIN}/{quote(page)}{query}")).get(
-            "errorText"
-        ):
+        address = f"{_ORIGIN}/{quote(page)}{'?print' if media == 'print' else ''}"
+        if fault := (await self.send("Page.navigate", url=address)).get("errorText"):
             raise ConnectionError(fault)
         await loaded
 

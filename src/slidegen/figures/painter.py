@@ -1,6 +1,5 @@
 """Gets charts drawn: by helper processes on the other cores, and by this one when it has time."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from slidegen.support import limits
 from slidegen.support.diagnostics import Problem
 
 if TYPE_CHECKING:  # an edit to prose has no marks to wait for
@@ -39,8 +39,7 @@ class Painter:
 
     def hire(self, wanted: int = 1) -> None:
         """Have this many helpers, as far as there are spare cores."""
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        while self._started < min(wanted, cores - 1, _MOST_HELPERS):
+        while self._started < min(wanted, limits.cores() - 1, _MOST_HELPERS):
             self._started += 1
             command = [sys.executable, "-P", "-m", "slidegen.figures.worker"]
             pipe = subprocess.PIPE

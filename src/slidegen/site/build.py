@@ -4,6 +4,7 @@ With nothing stale, this imports neither Jinja nor Markdown, let alone scipy or 
 """
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -71,6 +72,8 @@ def _record(attempt: "Attempt") -> Record:
         "left_out": deck.left_out if deck else {"Quarto page" if attempt.is_page else "draft lecture": 1},
         "slides": [slide.place for slide in deck.slides] if deck else [],
         "links": deck.assets.links if deck else {},
+        "kind": deck.header.kind if deck else "",
+        "solutions": bool(deck and deck.header.solutions),
         "facts": deck.facts if deck else {},
     }
 
@@ -229,11 +232,13 @@ class _Build:
                 self.output.write(INDEX, self.compiler.index(cards), {})
                 self.records[INDEX] = {"seal": self.seal(INDEX, cards)}
 
-    def run(self) -> Report:
+    def run(self, on_stale: Callable[[], None] | None) -> Report:
         before = dict(self.records)
         stale = []
         for lecture in distinct_lectures(self.course, self.lectures, self.report):
             self.reuse(lecture) if self.is_fresh(lecture) else stale.append(lecture)
+        if stale and on_stale:
+            on_stale()
         if any(map(self.may_draw, stale)):
             self.painter.hire()
         with progress("Building", len(stale)) as advance:
@@ -257,11 +262,20 @@ class _Build:
         return self.report
 
 
-def build_locked(course: Course, options: Options, cache: Cache, painter: "Painter | None" = None) -> Report:
-    """For a caller that holds the cache's lock, because it goes on to read the output."""
+def build_locked(
+    course: Course,
+    options: Options,
+    cache: Cache,
+    painter: "Painter | None" = None,
+    on_stale: Callable[[], None] | None = None,
+) -> Report:
+    """For a caller that holds the cache's lock, because it goes on to read the output.
+
+    `on_stale` is called before anything is compiled, to start what that caller will then need.
+    """
     course.keep_private_output_from_git()
     with ExitStack() as stack:
-        return _Build(course, options, cache, stack, painter).run()
+        return _Build(course, options, cache, stack, painter).run(on_stale)
 
 
 def build(course: Course, options: Options, painter: "Painter | None" = None) -> Report:

@@ -77,6 +77,10 @@ class Output:
         entry = self.entries.get(owner, {})
         return digest(repr(entry), repr([self._hash(path) for path in entry.get("files", ())]))
 
+    def read(self, path: str) -> bytes | None:
+        file = (self.folder / path).resolve()
+        return file.read_bytes() if file.is_relative_to(self.folder) and file.is_file() else None
+
     def files(self) -> set[str]:
         return {path for entry in self.entries.values() for path in entry["files"]}
 

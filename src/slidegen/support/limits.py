@@ -1,5 +1,7 @@
 """Stated limits, each far above real use. docs/limits.md lists them."""
 
+import os
+
 TEXT_BYTES = 5_000_000
 DATA_BYTES = 50_000_000
 ASSET_BYTES = 100_000_000  # GitHub refuses larger files
@@ -31,3 +33,7 @@ MODEL_LINES = 60
 MODEL_ROWS = 50_000
 OBSERVATIONS = 2_000_000
 CODE_SECONDS = 120
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
