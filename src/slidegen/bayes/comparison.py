@@ -24,6 +24,8 @@ def _are_same(first: Data, second: Data) -> bool:
     if first.results:
         return sorted(first.values) == sorted(second.values)
     if first.listed is not None and second.listed is not None:
+        if (first.listed, first.exposures) == (second.listed, second.exposures):  # which spares two sorts
+            return True
         rows = (
             sorted(zip(data.observed, data.exposures or [1.0] * data.n, strict=True))
             for data in (first, second)

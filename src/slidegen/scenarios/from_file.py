@@ -1,15 +1,18 @@
 """Observations from a file."""
 
+import marshal
+from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.models.base import Model
 from slidegen.lecture.settings import Settings
 from slidegen.support import limits
-from slidegen.support.diagnostics import Log, counted
+from slidegen.support.diagnostics import Log, Place, counted
 from slidegen.support.files import Reader
+from slidegen.support.memo import key_of, stored
 from slidegen.support.printing import in_full
 
 if TYPE_CHECKING:
@@ -37,6 +40,29 @@ def _what_went(file: str, table: "Table") -> str:
     )
 
 
+def _read_once(saved: bytes, file: str, wanted: "Sequence[Wanted]", log: Log, **how: Any) -> "Table":
+    """A table is kept with its warnings, so that an edit to the lecture does not parse the file again."""
+    # Imported here, so that a lecture with no data file does not wait for it.
+    from slidegen.scenarios.datafile.column import Table, read_columns
+
+    def read() -> bytes:
+        own = Log()
+        try:
+            table = read_columns(saved, file, wanted, own, **how)
+        finally:
+            for diagnostic in own:
+                log.add(diagnostic)
+        kept: Any = (*table, [(warning.place.line, warning.message) for warning in own])
+        return marshal.dumps(kept)  # which writes an array as its bytes
+
+    key = key_of(saved, file, [column.as_key() for column in wanted], how)
+    columns, lines, dropped, warnings = marshal.loads(stored(key, read))
+    for line, message in warnings:
+        log.warning(Place(file, line), message)
+    columns = [array("d", column) if isinstance(column, bytes) else column for column in columns]
+    return Table(columns, array("I", lines), dropped)
+
+
 def decimal_of(fields: Settings) -> str:
     if (mark := fields["decimal"].text() if "decimal" in fields else "") not in ("", ",", "."):
         raise fields["decimal"].problem("decimal must be ',' or '.'")
@@ -57,9 +83,6 @@ class Files:
 
     def table(self, fields: Settings, wanted: "Sequence[Wanted]") -> "Table":
         """Columns of the fields' `file`, read as their `sheet`, `decimal` and `missing` say."""
-        # Imported here, so that a lecture with no data file does not wait for it.
-        from slidegen.scenarios.datafile.column import read_columns
-
         name, saved = self.saved(fields)
         sheet, decimal = fields["sheet"].text() if "sheet" in fields else "", decimal_of(fields)
         drops = "missing" in fields
@@ -67,7 +90,7 @@ class Files:
             raise fields["missing"].problem(
                 "missing can only be 'drop'; without it, a missing value is an error"
             )
-        table = read_columns(saved, name, wanted, self.log, sheet=sheet, decimal=decimal, drop_missing=drops)
+        table = _read_once(saved, name, wanted, self.log, sheet=sheet, decimal=decimal, drop_missing=drops)
         if table.dropped:
             self.log.note(fields["missing"].place, _what_went(name, table))
         return table

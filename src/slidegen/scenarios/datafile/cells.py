@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import NamedTuple
 
-from slidegen.scenarios.datafile.numerals import (
-    is_number,
-)
+from slidegen.scenarios.datafile.numerals import is_number
 from slidegen.scenarios.datafile.summaries import MENTION, Suspect, label_of
 from slidegen.scenarios.datafile.table import Heading, Row, Rows, filled, key
 from slidegen.support import limits
@@ -26,6 +24,11 @@ class Wanted(NamedTuple):
     yes_or_no: bool = False  # words such as yes and no are 1 and 0
     objection: Objection = lambda value: ""
     key: str = "column"  # the setting that names it, where an error about the name belongs
+
+    def as_key(self) -> tuple[object, ...]:
+        """For a cache. An objection is a plain function, or a method of a model."""
+        owner = getattr(self.objection, "__self__", None)
+        return self.name, self.as_text, self.yes_or_no, self.objection.__qualname__, owner
 
 
 @dataclass
@@ -77,6 +80,12 @@ def _is_set_off(last: Row, before: Row, numeric: set[int]) -> bool:
     )
 
 
+def _mentions_summary(rows: Sequence[Row]) -> bool:
+    distinct = set(chain.from_iterable(cells for _, cells in rows))
+    words = (cell for cell in distinct if not cell[-1:].isdecimal() or " " in cell)
+    return bool(MENTION.search(" ".join(words).casefold()))
+
+
 def cells_of(table: Rows, wanted: Sequence[Wanted], file: str) -> Cells:
     rows, found = _under_header(table, file), Cells([[] for _ in wanted])
     batch = list(islice(rows, _BATCH))
@@ -91,11 +100,7 @@ def cells_of(table: Rows, wanted: Sequence[Wanted], file: str) -> Cells:
             if len(cells) > width and filled(cells) > width:
                 message = f"row {line} has {filled(cells)} cells, and the header has {width}"
                 raise Problem(message, Place(file, line))
-        if width > 1 and MENTION.search(
-            " ".join(
-                {cell for _, cells in batch for cell in cells if not cell[-1:].isdecimal() or " " in cell}
-            ).casefold()
-        ):
+        if width > 1 and _mentions_summary(batch):
             labels = (
                 label_of([cell for at, cell in enumerate(cells) if at not in numeric]) for _, cells in batch
             )

@@ -23,6 +23,7 @@ from slidegen.scenarios.datafile.numerals import (
 from slidegen.scenarios.datafile.summaries import Suspect, first_summary
 from slidegen.scenarios.datafile.table import BadCell, Column, Heading, Rows, is_name, key
 from slidegen.support.diagnostics import Log, Place, Problem
+from slidegen.support.memo import remembered
 
 _MOST_ERRORS = 10
 _LOOKED_AT = 200  # rows that show whether a column is one of text
@@ -163,6 +164,7 @@ def _open(saved: bytes, source: Column) -> Rows:
     return delimited.read_table(saved, source)
 
 
+@remembered
 def first_cells(saved: bytes, file: str, one_of: Sequence[str], sheet: str = "") -> dict[str, list[str]]:
     """Each column's name, and the cells at its top. The header is found by any of these names."""
     faults = []
