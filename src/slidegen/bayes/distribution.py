@@ -2,19 +2,19 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
 
 from slidegen.bayes import notation
-from slidegen.bayes.numeric.search import boundary
+from slidegen.bayes.numeric.search import boundary, crossing
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, np
+from slidegen.support.lazy import Array, np, special
 from slidegen.support.memo import remembered
-from slidegen.support.printing import Extreme, Typed, in_full, location, parameter, uncertain
+from slidegen.support.printing import Extreme, Typed, as_text, in_full, location, parameter, uncertain
 
 _MOST_OUTCOMES = 1_000_000
 _NEARLY_SURE = 1 - 1e-6  # past this, what a probability lacks is found from the tails
@@ -239,7 +239,11 @@ class Distribution(ABC):
         if low == math.inf or high < math.ceil(low):
             return False
         with np.errstate(all="ignore"):
-            return bool(self.log_density(np.float64(math.ceil(low))) > -math.inf)
+            return self._any_count(math.ceil(low), high)
+
+    def _any_count(self, first: int, high: float) -> bool:
+        """Whether one of these counts, which are in the support, can happen."""
+        return bool(self.log_density(np.float64(first)) > -math.inf)
 
     @remembered
     def inside_and_outside(self, low: float, high: float) -> tuple[float, float, bool]:
@@ -286,6 +290,15 @@ class Distribution(ABC):
         """A point of this distribution, to be printed as far as its spread needs, or a smaller `spread`."""
         return location(value, min(spread or math.inf, self.spread), share=self.support[1] == 1)
 
+    def _in_words(self, value: float) -> str:
+        return as_text(self.located(value))
+
+    def _as_mode(self, peaks: Sequence[float]) -> float | str:
+        return peaks[0] if len(peaks) == 1 else " and ".join(map(self._in_words, peaks))
+
+    def _as_plateau(self, first: float, last: float) -> str:
+        return f"any value from {self._in_words(first)} to {self._in_words(last)}"
+
     def reported(self, name: str) -> Any:
         """An attribute, fit to print. The mean and mode are bare in each family, for its own arithmetic."""
         value = getattr(self, name)
@@ -320,9 +333,9 @@ class Distribution(ABC):
         def ends(tail: float) -> tuple[float, float]:
             return self.point(tail), self.point(1.0 if tail >= spare else min(tail + level, 1.0))
 
-        def rises(tail: float) -> bool:
-            left, right = self.density(ends(tail))
-            return bool(left < right)
+        def drop(tail: float) -> float:
+            left, right = self.density(ends(tail)).tolist()
+            return float(left - right)
 
         shares = (np.arange(400) + 0.5) / 400
         points = self.inverse(shares)
@@ -332,7 +345,7 @@ class Distribution(ABC):
         tails = np.linspace(0, spare, 41)
         best = int(np.argmin([high - low for low, high in map(ends, tails)]))
         before, after = tails[max(best - 1, 0)], tails[min(best + 1, 40)]
-        low, high = ends(boundary(rises, before, after) if rises(before) else before)
+        low, high = ends(crossing(drop, before, after) if drop(before) < 0 else before)
         inside = (low <= points) & (points <= high)
         if inside.any() and heights[~inside].max(initial=0) > heights[inside].min() * (
             1 + 1e-6 + self.roughness
@@ -359,5 +372,9 @@ class Distribution(ABC):
             high *= 4
         if self.mass_below(low) >= target:
             return low
-        found = boundary(lambda x: self.mass_below(x) < target, low, high)
-        return float(round(found)) if self.discrete else found
+        if self.discrete:
+            is_short = cache(lambda count: self.mass_below(count) < target)
+            return float(round(boundary(lambda x: is_short(math.floor(x)), low, high)))
+        # As normal scores, a cdf is nearly straight.
+        score = float(special.ndtri(p))
+        return crossing(lambda x: float(special.ndtri(self.mass_below(x))) - score, low, high)

@@ -89,11 +89,16 @@ def _upper_quantile(distribution: Distribution, p: float) -> float:
     return float(round(found)) if distribution.discrete else found
 
 
+@remembered
+def _normal_score(log_p: float) -> float:
+    return float(special.ndtri_exp(log_p))
+
+
 def _quantile(distribution: Distribution, p: float, lower_tail: bool = True, log_p: bool = False) -> float:
     if log_p and -math.inf < p < -700:  # exp() would underflow
         if not isinstance(distribution, Normal):
             raise Problem("this probability is too small for its quantile to be found without R")
-        away = distribution.sd * float(special.ndtri_exp(p))
+        away = distribution.sd * _normal_score(p)
         return distribution.located(distribution.mean + (away if lower_tail else -away))
     if log_p and -1e-3 < p < 0:  # the other tail keeps the digits
         p, lower_tail, log_p = -math.expm1(p), not lower_tail, False

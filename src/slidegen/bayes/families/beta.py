@@ -7,8 +7,15 @@ from slidegen.bayes.distribution import positive
 from slidegen.bayes.families.base import PriorFamily
 from slidegen.bayes.families.gamma import log_unit_gamma
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, special
+from slidegen.support.lazy import Array, np, special
 from slidegen.support.printing import as_text, in_full
+
+
+def log_beta_density(alpha: Array, beta: Array, x: Array) -> Array:
+    # Two independent Gammas, given their sum.
+    total = alpha + beta
+    joint = log_unit_gamma(alpha, total * x) + log_unit_gamma(beta, total * (1 - x))
+    return joint - log_unit_gamma(total, total) + np.log(total)
 
 
 def powers(symbol: str, first: str, second: str) -> str:
@@ -69,10 +76,7 @@ class Beta(PriorFamily):
         return 0.0 if self.alpha < self.beta else 1.0
 
     def log_density(self, x: Array) -> Array:
-        # Two independent Gammas, given their sum.
-        total = self.alpha + self.beta
-        joint = log_unit_gamma(self.alpha, total * x) + log_unit_gamma(self.beta, total * (1 - x))
-        return joint - log_unit_gamma(total, total) + math.log(total)
+        return log_beta_density(self.alpha, self.beta, x)
 
     def below(self, x: Array) -> Array:
         return special.betainc(self.alpha, self.beta, x)

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from slidegen.bayes.distribution import Distribution, number, probability, whole_modes
-from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.beta import log_beta_density
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, np, special
+from slidegen.support.lazy import Array, special
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,7 @@ class Binomial(Distribution):
         return whole_modes(round((self.size + 1) * self.p, 9), self.size)
 
     def log_density(self, x: Array) -> Array:
-        heights = np.vectorize(lambda k: Beta(k + 1, self.size - k + 1).log_density(self.p), otypes=[float])
-        return heights(x) - math.log(self.size + 1)
+        return log_beta_density(x + 1, self.size - x + 1, self.p) - math.log(self.size + 1)
 
     def below(self, x: Array) -> Array:
         return special.betaincc(x + 1, self.size - x, self.p)

@@ -131,13 +131,13 @@ class Finite(Distribution):
         return list(values[logs > logs.max() - 1e-10].tolist())
 
     def spelt(self, value: float) -> str:
-        return as_text(self.located(value))
+        return self._in_words(value)
 
     @property
     def mode(self) -> float | str:
         if len(modes := self.modes) > _MOST_MODES:
             return f"any of {len(modes)} values from {self.spelt(modes[0])} to {self.spelt(modes[-1])}"
-        return modes[0] if len(modes) == 1 else " and ".join(map(self.spelt, modes))
+        return self._as_mode(modes)
 
 
 @dataclass(frozen=True)

@@ -11,15 +11,18 @@ from slidegen.support.lazy import Array, np, special
 from slidegen.support.printing import Parameter, as_tex
 
 
-def log_unit_gamma(shape: float, y: Array) -> Array:
+def log_unit_gamma(shape: Array, y: Array) -> Array:
     """Log density of Gamma(shape, 1). The Beta, Poisson and binomial densities are built from it."""
-    if shape < 1e4:
-        return special.xlogy(shape - 1, y) - y - math.lgamma(shape)
+    plain, is_small = special.xlogy(shape - 1, y) - y - special.gammaln(shape), np.less(shape, 1e4)
+    if is_small.all():
+        return plain
     # With Stirling's series the large terms cancel on paper, instead of in floating point.
-    mode = shape - 1
+    mode = np.maximum(shape - 1, 1)
     away = (y - mode) / mode
     log_ratio = np.where(away > -0.5, np.log1p(away), np.log(y / mode))
-    return mode * (log_ratio - away) - math.log(2 * math.pi * mode) / 2 - 1 / (12 * mode)
+    return np.where(
+        is_small, plain, mode * (log_ratio - away) - np.log(2 * math.pi * mode) / 2 - 1 / (12 * mode)
+    )
 
 
 @dataclass(frozen=True)

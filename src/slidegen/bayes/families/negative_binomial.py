@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from slidegen.bayes.distribution import Distribution
-from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.beta import log_beta_density
 from slidegen.support.lazy import Array, np, special
 from slidegen.support.printing import Parameter
 
@@ -46,15 +46,12 @@ class NegativeBinomial(Distribution):
         return float(max(math.floor(peak), 0))
 
     def log_density(self, x: Array) -> Array:
-        def log_mass(count: float) -> float:
-            # A Beta density in disguise, taken at whichever of p and 1 - p is held more exactly.
-            if self.rate < 1:
-                kernel = Beta(self.shape, count + 1).log_density(self.p)
-            else:
-                kernel = Beta(count + 1, self.shape).log_density(1 / (self.rate + 1))
-            return float(kernel) + math.log(self.p / (self.shape + count))
-
-        return np.vectorize(log_mass, otypes=[float])(x)
+        # A Beta density in disguise, taken at whichever of p and 1 - p is held more exactly.
+        if self.rate < 1:
+            kernel = log_beta_density(self.shape, x + 1, self.p)
+        else:
+            kernel = log_beta_density(x + 1, self.shape, 1 / (self.rate + 1))
+        return kernel + np.log(self.p / (self.shape + x))
 
     def below(self, x: Array) -> Array:
         if self.rate < 1:

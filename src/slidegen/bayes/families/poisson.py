@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from slidegen.bayes.distribution import Distribution, number, whole_modes
 from slidegen.bayes.families.gamma import log_unit_gamma
 from slidegen.support.diagnostics import Problem
-from slidegen.support.lazy import Array, np, special
+from slidegen.support.lazy import Array, special
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Poisson(Distribution):
         return whole_modes(self.mean)
 
     def log_density(self, x: Array) -> Array:
-        return np.vectorize(lambda count: log_unit_gamma(count + 1, self.mean), otypes=[float])(x)
+        return log_unit_gamma(x + 1, self.mean)
 
     def below(self, x: Array) -> Array:
         return special.gammaincc(x + 1, self.rate)

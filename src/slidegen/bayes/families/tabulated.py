@@ -9,7 +9,7 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.numeric.search import summits
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, interpolate, np, special
-from slidegen.support.printing import Precise, as_text, error_of
+from slidegen.support.printing import Precise, error_of
 
 Moment = float | str  # or why there is none
 
@@ -118,10 +118,9 @@ class Tabulated(Distribution):
             return at, height, height * abs(end - at) / beyond - 1
 
         at, height, power = fitted(min(5, float(np.max(sign * self.scores[self.errors < 0.02], initial=2))))
-        if (nearer := fitted(2.6))[
-            2
-        ] < 0.2:  # it is level or rises, and the last knots are too close for a slope
-            at, height, power = *nearer[:2], nearer[2] * (nearer[2] < -0.2)
+        inner, inner_height, inner_power = fitted(2.6)
+        if inner_power < 0.2:  # it is level or rises, and the last knots are too close for a slope
+            at, height, power = inner, inner_height, inner_power if inner_power < -0.2 else 0.0
         return np.where(sign * (x - at) > 0, height * np.abs((end - x) / (end - at)) ** power, np.nan)
 
     def log_density(self, x: Array) -> Array:
@@ -176,12 +175,12 @@ class Tabulated(Distribution):
                 next((end for end in ends if abs(end - x) < 0.01 * self.middle_half), x)
                 for x in level[[0, -1]]
             ]
-            return f"any value from {' to '.join(as_text(self.located(float(x))) for x in reached)}"
+            return self._as_plateau(*map(float, reached))
         modes = [
             end for end in ends if self.density(end) >= (0.998 - 3 * self.error) * heights.max()
         ] or summits(self.density, points, 0.002 + 3 * self.error)
         modes = [x if x in ends else Precise(x, error=self.middle_half * self.error**0.5) for x in modes]
-        return modes[0] if len(modes) == 1 else " and ".join(as_text(self.located(x)) for x in modes)
+        return self._as_mode(modes)
 
 
 def normal_scores(below: Array, above: Array) -> Array:

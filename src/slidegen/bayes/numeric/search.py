@@ -19,6 +19,26 @@ def boundary(holds: Callable[[float], bool], low: float, high: float) -> float:
     return high
 
 
+def crossing(excess: Callable[[float], float], low: float, high: float) -> float:
+    """Where a smooth function, negative at `low` and not at `high`, stops being negative; to 14 digits.
+
+    By false position (the Illinois rule), which takes a fifth of the steps that `boundary` does.
+    """
+    ends, values = [low, high], [excess(low), excess(high)]
+    widths, moved = [math.inf] * 3, None
+    while (width := ends[1] - ends[0]) > 2 * (least := max(5e-15 * max(map(abs, ends)), 1e-300)):
+        rise = values[1] - values[0]
+        is_gaining = 0 < rise < math.inf and width < widths[-3] / 2
+        step = width * (-values[0] / rise if is_gaining else 0.5)
+        x = ends[0] + min(max(step, least), width - least)
+        side = 0 if (value := excess(x)) < 0 else 1
+        if side == moved:  # or the other end might never move
+            values[1 - side] /= 2
+        ends[side], values[side], moved = x, value, side
+        widths.append(width)
+    return ends[1]
+
+
 def summit(height: Callable[[float], float], low: float, high: float) -> float:
     """The top of a function that has one peak between `low` and `high`, by golden section."""
     shrink = (math.sqrt(5) - 1) / 2

@@ -15,6 +15,13 @@ from slidegen.support.memo import remembered
 from slidegen.support.printing import as_text
 
 
+def existing_mean(mean: float) -> float:
+    """Call it outside what is remembered: a refusal is not, and would be worked out at every edit."""
+    if math.isnan(mean):
+        raise Problem("this distribution has no mean: both of its tails are too heavy")
+    return mean
+
+
 @dataclass(frozen=True)
 class DensityOf:
     """A named distribution, where a formula is expected."""
@@ -97,20 +104,19 @@ class FormulaDensity(Distribution):
             raise Problem(f"the formula's area, exp({as_text(log_area)}), is beyond what can be printed")
         return math.exp(log_area)
 
-    @property
     @remembered
-    def mean(self) -> float:
+    def _moment(self, power: int, centre: float) -> float:
         with np.errstate(all="ignore"):
-            mean = self.point(0.5) + self.integral.moment(1, self.point(0.5))
-        if math.isnan(mean):
-            raise Problem("this distribution has no mean: both of its tails are too heavy")
+            return self.integral.moment(power, centre)
+
+    @cached_property
+    def mean(self) -> float:
+        mean = existing_mean(self.point(0.5) + self._moment(1, self.point(0.5)))
         return 0.0 if abs(mean) < 1e-10 * self.middle_half else mean
 
     @property
-    @remembered
     def var(self) -> float:
-        with np.errstate(all="ignore"):
-            return self.integral.moment(2, self.mean) if math.isfinite(self.mean) else math.inf
+        return self._moment(2, self.mean) if math.isfinite(self.mean) else math.inf
 
     def log_average(self, log_factor: Callable[[Array], Array], low: float, high: float) -> float:
         """The log of the integral of this density times a factor, from `low` to `high`."""
@@ -177,10 +183,9 @@ class FormulaDensity(Distribution):
             if not unbounded and np.ptp(level) > 0.01 * self.middle_half:
                 between = heights[(level[0] <= x) & (x <= level[-1])]
                 if np.ptp(between) < 1e-9 and self.mass(level[0], level[-1]) > 0.01:
-                    first, last = (as_text(self.located(round(end, 9))) for end in level[[0, -1]].tolist())
-                    return f"any value from {first} to {last}"
+                    return self._as_plateau(*(round(end, 9) for end in level[[0, -1]].tolist()))
             modes = unbounded or self._highest_peaks(x, heights)
-        return modes[0] if len(modes) == 1 else " and ".join(as_text(self.located(x)) for x in modes)
+        return self._as_mode(modes)
 
     def _highest_peaks(self, x: Array, heights: Array) -> list[float]:
         def height(point: float) -> float:

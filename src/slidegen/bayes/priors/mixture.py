@@ -9,12 +9,11 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.finite import Listed
 from slidegen.bayes.models.base import Model
 from slidegen.bayes.numeric.search import summits
-from slidegen.bayes.priors.density import FormulaDensity
+from slidegen.bayes.priors.density import FormulaDensity, existing_mean
 from slidegen.support.algebra import Rule
 from slidegen.support.diagnostics import Problem
 from slidegen.support.lazy import Array, interpolate, np, special
 from slidegen.support.memo import remembered
-from slidegen.support.printing import as_text
 
 _SHARPEST = 1e-4  # the least share of the variance that the noise may have, for the sum over points to hold
 
@@ -53,20 +52,21 @@ class Mixture(Distribution):
     def _given(self, rule: Rule, x: Array, y: float = math.nan) -> Array:
         return rule(self.model.names(self.noise) | {"x": x, "y": y, "m": self.m})
 
-    @property
     @remembered
-    def mean(self) -> float:
-        centre = self._given(self.model.mean, self.posterior.point(0.5))
-        mean: float = centre + self.posterior.average(lambda x: self._given(self.model.mean, x) - centre)
-        if math.isnan(mean):
-            raise Problem("this distribution has no mean: both of its tails are too heavy")
-        return self.m * mean
+    def _mean_of_one(self) -> float:
+        centre: float = self._given(self.model.mean, self.posterior.point(0.5))
+        return centre + self.posterior.average(lambda x: self._given(self.model.mean, x) - centre)
 
     @property
-    @remembered
+    def mean(self) -> float:
+        return self.m * existing_mean(self._mean_of_one())
+
+    @property
     def var(self) -> float:
-        if math.isinf(mean := self.mean):
-            return math.inf
+        return math.inf if math.isinf(self.mean) else self._spread_around(self.mean)
+
+    @remembered
+    def _spread_around(self, mean: float) -> float:
         model, m = self.model, self.m
         return self.posterior.average(
             lambda x: m * self._given(model.variance, x) + (m * self._given(model.mean, x) - mean) ** 2
@@ -80,9 +80,7 @@ class Mixture(Distribution):
         if math.isfinite(self.support[0]):
             points = np.unique(np.append(points, self.support[0]))
         modes = summits(self.density, points, 1e-9, whole=self.discrete)
-        if len(modes) > 4:
-            return f"any value from {as_text(self.located(modes[0]))} to {as_text(self.located(modes[-1]))}"
-        return modes[0] if len(modes) == 1 else " and ".join(as_text(self.located(x)) for x in modes)
+        return self._as_plateau(modes[0], modes[-1]) if len(modes) > 4 else self._as_mode(modes)
 
     @cached_property
     def _weighted(self) -> tuple[Array, Array]:
@@ -147,16 +145,11 @@ class Mixture(Distribution):
         # A far tail comes from parameters that are themselves far out, where the sum above has few points.
         return math.exp(self.posterior.log_average(log_chance, -math.inf, math.inf))
 
-    def can_fall(self, low: float, high: float) -> bool:
-        low, high = max(low, self.support[0]), min(high, self.support[1])
-        if not self.discrete:
-            return low < high
-        if low == math.inf or high < math.ceil(low):
-            return False
+    def _any_count(self, first: int, high: float) -> bool:
         if not self.posterior.discrete:
             return True
         # Under a discrete prior, such as 0 or 1 for a coin, some counts cannot happen.
-        ends = {math.ceil(low), math.floor(min(high, math.ceil(low) + 1e15))}
+        ends = {first, math.floor(min(high, first + 1e15))}
         return any(
             self.posterior.log_average(partial(self._given, self.model.log_density, y=y), -math.inf, math.inf)
             > -math.inf

@@ -72,13 +72,13 @@ def from_quantiles(family: Family, quantiles: Mapping[float, float]) -> PriorFam
     lower, upper = sorted(quantiles.items())
     if lower[1] >= upper[1]:
         raise Problem(f"the {upper[0]:g} quantile must be above the {lower[0]:g} quantile", key="quantiles")
-    found = family.of(*_parameters_for_quantiles(family, lower, upper))
-    if any(abs(found.mass_below(value) - share) > 1e-6 for share, value in (lower, upper)):
-        message = f"these quantiles need a {family.family} with parameters beyond 1e-8 to 1e13"
-        raise Problem(message, key="quantiles")
-    return found
+    return family.of(*_parameters_for_quantiles(family, lower, upper))
 
 
 @remembered
 def _parameters_for_quantiles(family: Family, lower: Pair, upper: Pair) -> Pair:
-    return family.through(lower, upper)
+    found = family.through(lower, upper)
+    if any(abs(family.of(*found).mass_below(value) - share) > 1e-6 for share, value in (lower, upper)):
+        message = f"these quantiles need a {family.family} with parameters beyond 1e-8 to 1e13"
+        raise Problem(message, key="quantiles")
+    return found
