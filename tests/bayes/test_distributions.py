@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
 from slidegen.bayes.families.beta import Beta
+from slidegen.bayes.families.binomial import Binomial
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.lomax import Lomax
 from slidegen.bayes.families.negative_binomial import NegativeBinomial
 from slidegen.bayes.families.normal import Normal
+from slidegen.bayes.families.poisson import Poisson
 from slidegen.bayes.models import MODELS
 from slidegen.bayes.one_unknown import OneUnknown
 from slidegen.bayes.priors.conjugate import Conjugate
@@ -120,3 +122,13 @@ def test_the_likelihood_of_many_trials_does_not_underflow():
         "{model: beta-binomial, prior: {alpha: 2, beta: 2}, data: {y: 3050, n: 10000}}"
     ).likelihood
     assert np.round(likelihood.pdf(likelihood.mode), 1) == 86.7
+
+
+def test_masses_hold_on_both_sides_of_where_stirlings_series_takes_over():
+    counts = np.arange(9_900.0, 10_100.0)
+    for ours, theirs in [
+        (Poisson(10_000), stats.poisson(10_000)),
+        (Binomial(20_000, 0.5), stats.binom(20_000, 0.5)),
+        (NegativeBinomial(50, 0.005), stats.nbinom(50, 0.005 / 1.005)),
+    ]:
+        assert ours.density(counts) == pytest.approx(theirs.pmf(counts), rel=1e-9)

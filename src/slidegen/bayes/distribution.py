@@ -87,6 +87,13 @@ def _arithmetic(function: str, *, reflected: bool = False) -> Callable[..., "Dis
     return apply
 
 
+class _RootOfVariance:
+    """A property would bar a field of that name, and a cached one would keep the variance from the memo."""
+
+    def __get__(self, distribution: Any, owner: type) -> Any:
+        return self if distribution is None else math.sqrt(distribution.var)
+
+
 @dataclass(frozen=True)
 class Distribution(ABC):
     about: About = field(default=About(), kw_only=True, compare=False, repr=False)
@@ -107,10 +114,12 @@ class Distribution(ABC):
         @property
         def var(self) -> float: ...
         @property
+        def sd(self) -> float: ...
+        @property
         def support(self) -> tuple[float, float]: ...
 
     else:
-        discrete = False
+        discrete, sd = False, _RootOfVariance()
 
     __add__, __radd__ = _arithmetic("+"), _arithmetic("+", reflected=True)
     __sub__, __rsub__ = _arithmetic("-"), _arithmetic("-", reflected=True)
@@ -125,10 +134,6 @@ class Distribution(ABC):
         )
 
     __le__ = __gt__ = __ge__ = __lt__
-
-    @cached_property  # not a property, so that a family can have it as a field
-    def sd(self) -> float:
-        return math.sqrt(self.var)
 
     @property
     @abstractmethod

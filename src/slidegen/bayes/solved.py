@@ -49,7 +49,7 @@ class Solved(Distribution):
         parts = tuple(Precise(part, error=error) if error else part for part, error in found)
         return parts if parts[1:] else parts[0]
 
-    @cached_property
+    @property
     def discrete(self) -> bool:
         return bool(self._asked("discrete"))
 
@@ -57,7 +57,7 @@ class Solved(Distribution):
     def listed(self) -> bool:  # type: ignore[override]
         return self.discrete
 
-    @cached_property
+    @property
     def support(self) -> tuple[float, float]:
         low, high = self._asked("support")
         return low, high

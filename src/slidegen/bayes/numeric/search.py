@@ -22,7 +22,7 @@ def boundary(holds: Callable[[float], bool], low: float, high: float) -> float:
 def crossing(excess: Callable[[float], float], low: float, high: float) -> float:
     """Where a smooth function, negative at `low` and not at `high`, stops being negative; to 14 digits.
 
-    By false position (the Illinois rule), which takes a fifth of the steps that `boundary` does.
+    By false position (the Illinois rule), which takes far fewer steps than `boundary`.
     """
     ends, values = [low, high], [excess(low), excess(high)]
     widths, moved = [math.inf] * 3, None

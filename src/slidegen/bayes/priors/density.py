@@ -109,7 +109,7 @@ class FormulaDensity(Distribution):
         with np.errstate(all="ignore"):
             return self.integral.moment(power, centre)
 
-    @cached_property
+    @property
     def mean(self) -> float:
         mean = existing_mean(self.point(0.5) + self._moment(1, self.point(0.5)))
         return 0.0 if abs(mean) < 1e-10 * self.middle_half else mean
@@ -214,10 +214,11 @@ class FormulaDensity(Distribution):
         ]
 
     def log_density(self, x: Array) -> Array:
-        # At an end of the support the formula may be 0/0; its limit is what is meant.
-        inner = self.integral.stretch.x(np.array(self.integral.stretch.reach()))
-        x = np.where(np.isnan(self.formula(x).log), np.clip(x, *inner), x)
-        return self.log_kernel(x) - self.integral.log_area
+        if not np.isfinite(log := self.log_kernel(x)).all():
+            # At an end of the support the formula may be 0/0; its limit is what is meant.
+            inner = self.integral.stretch.x(np.array(self.integral.stretch.reach()))
+            log = self.log_kernel(np.where(np.isnan(self.formula(x).log), np.clip(x, *inner), x))
+        return log - self.integral.log_area
 
     def below(self, x: Array) -> Array:
         with np.errstate(all="ignore"):
