@@ -236,3 +236,12 @@ def test_a_changed_file_or_param_is_never_stale(course):
     assert words(course.slide(text, "--set", "params.unit=10")) == "7.9"
     course.edit("k.csv", "95", "195")
     assert words(course.slide(text)) == "3.7"
+
+
+def test_a_range_inside_a_range_is_one_too(course):
+    model = "x ~ Uniform(0, 4); inside = 0.5 < ifelse(1 < x < 2, 1, 0) < 2; tail = 0 < 1 < (1 < x < 2) + 1"
+    slide = course.slide(
+        f"---\nscenarios:\n  s: {{model: '{model}'}}\n---\n"
+        "{{ s.prior.inside.mean | num(2) }} {{ s.prior.tail.mean | num(2) }}"
+    )
+    assert words(slide) == "0.25 0.25"

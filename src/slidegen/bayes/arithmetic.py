@@ -37,9 +37,8 @@ def _has_variance(distribution: Distribution) -> bool:
 class Derived(Solved):
     formula: Expression  # its names are positions in `sources`
     sources: tuple[Distribution, ...]
-    ties: tuple[
-        tuple[int, int], ...
-    ]  # for each, the first source with the same `joint`, and with the same `row`
+    # For each, the first source with the same `joint`, and the first with the same `row`.
+    ties: tuple[tuple[int, int], ...]
 
     def solve(self) -> Distribution:
         own = {name: (self.sources[int(name)], self.ties[int(name)][1]) for name in _uses(self.formula)}

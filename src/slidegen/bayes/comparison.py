@@ -1,7 +1,7 @@
 """One scenario against another."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 from slidegen.bayes.data import Data
 from slidegen.bayes.one_unknown import OneUnknown
@@ -56,18 +56,15 @@ def _of_written(s: Any, t: Any) -> float:
     return Ratio(found, error=found * sum(map(error_of, logs)))
 
 
+def _with_model(item: object) -> Stated:
+    is_written = isinstance(item, Stated) and not isinstance(item, Scenario | Imported)
+    return cast(Stated, item) if is_written else as_scenario("bayes_factor", item)
+
+
 def bayes_factor(first: object, second: object) -> float:
-    for item in (first, second):
-        if isinstance(item, Imported):
-            raise item.lacks_model("bayes_factor()")
-    if any(isinstance(item, Stated) and not isinstance(item, Scenario) for item in (first, second)):
-        return _of_written(
-            *(
-                item if isinstance(item, Stated) else as_scenario("bayes_factor", item)
-                for item in (first, second)
-            )
-        )
-    s, t = (as_scenario("bayes_factor", item) for item in (first, second))
+    s, t = _with_model(first), _with_model(second)
+    if not (isinstance(s, Scenario) and isinstance(t, Scenario)):
+        return _of_written(s, t)
     for scenario in (s, t):
         scenario.require_data("Bayes factor")
         if not scenario.prior.proper:

@@ -60,9 +60,8 @@ class OneUnknown(Scenario):
         """What the likelihood was divided by to have area 1, and whether that is of the data's sum alone."""
         with suppress(Problem):  # which says that only a summary was given
             return self.model.log_likelihood_area(self.data), False
-        return _log_area_of_sum(
-            self.model, self.model.names(self.data), self.model.likelihood(self.data)
-        ), True
+        names, scaled = self.model.names(self.data), self.model.likelihood(self.data)
+        return _log_area_of_sum(self.model, names, scaled), True
 
     def log_likelihoods(self) -> list[float]:
         assert isinstance(self.prior, Listed)

@@ -125,19 +125,14 @@ def _said(key: str, value: Any, changed: Scenario) -> str:
 def but(scenario: Scenario, **changes: Any) -> Scenario:
     if isinstance(scenario, OneUnknown):
         model = scenario.model
-        allowed = [
-            "prior",
-            "data",
-            "n",
-            *model.totals,
-            *model.known,
-            *(["exposure"] if model.takes_exposure else []),
-        ]
+        exposure = ["exposure"] if model.takes_exposure else []
+        allowed = ["prior", "data", "n", *model.totals, *model.known, *exposure]
     else:
         allowed = ["prior", "likelihood", "data"]
     wording = {key: str(changes.pop(key)) for key in ("name", "label") if key in changes}
-    for key in changes.keys() - set(allowed):
-        raise Problem(unknown("part to change", key, [*allowed, "name", "label"]))
+    for key in changes:
+        if key not in allowed:
+            raise Problem(unknown("part to change", key, [*allowed, "name", "label"]))
     try:
         found: Scenario = (
             _changed_events(scenario, changes)

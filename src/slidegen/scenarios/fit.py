@@ -34,8 +34,9 @@ def read_fit(setting: Setting, files: Files) -> Fit:
     with own["file"].blamed():
         if not fit.unknowns:
             raise own["file"].problem(f"{next(iter(run.files))} has no column of an unknown's draws")
-    for name in labels.keys() - {*fit.stems, *run.names}:
-        raise labels[name].problem(unknown("name to label", name, fit.stems))
+    for name, entry in labels.items():
+        if name not in fit.stems and name not in run.names:
+            raise entry.problem(unknown("name to label", name, fit.stems))
     if not run.tells_chains:
         message = f"{next(iter(run.files))} has no column for the chain, so it is read as one chain"
         files.log.note(own["file"].place, f"{message} of {counted(run.n, 'draw')}")

@@ -9,7 +9,7 @@ from slidegen.bayes.distribution import number
 from slidegen.bayes.numeric.evaluate import names_in, parts
 from slidegen.bayes.written.checks import check
 from slidegen.bayes.written.columns import Column, Columns
-from slidegen.bayes.written.lines import Line, read_line
+from slidegen.bayes.written.lines import Line, read_line, used_by
 from slidegen.bayes.written.model import Model
 from slidegen.bayes.written.refusals import ELSEWHERE
 from slidegen.bayes.written.scenario import Written
@@ -65,7 +65,7 @@ def _column_of(name: str, lines: Sequence[Line], headings: Sequence[str]) -> str
 
 def _names(lines: Sequence[Line]) -> list[str]:
     """Those that nothing depends on come first: they are the likeliest outcomes."""
-    used = names_in(*(item for line in lines for item in line.arguments))
+    used = used_by(lines)
     own = sorted((line.name for line in lines), key=lambda name: name in used)
     return list(dict.fromkeys([*own, *used, *(line.index for line in lines if line.index)]))
 
@@ -158,7 +158,7 @@ def checked_model(lines: Sequence[Line], given: Given, params: Mapping[str, floa
             f"there are {given.columns.n} rows, and a written model takes {limits.MODEL_ROWS}; {ELSEWHERE}"
         )
     # Only those that it uses, so that another param's change does not have it integrated again.
-    used = set(names_in(*(item for line in lines for item in line.arguments))) - {line.name for line in lines}
+    used = set(used_by(lines)) - {line.name for line in lines}
     constants = {name: value for name, value in params.items() if name in used} | dict(given.constants)
     model = Model(tuple(lines), given.columns, constants)
     check(model, given.row_name)
@@ -176,39 +176,36 @@ def _blamed(places: Mapping[Line, Place], fallback: Place) -> Iterator[None]:
         raise
 
 
+def _given(data: Setting | None, lines: Sequence[Line], files: Files) -> Given:
+    if data and isinstance(data.value, list):  # one column, which is the outcome
+        outcome = _names(lines)[0]
+        return in_place(replace(data, value={outcome: replace(data, name=outcome)}), lines)
+    if not (data and data.value) or str(data.value).lower() == "none":
+        return Given()
+    entries = data.entries()
+    of_file = {name.lower(): entry for name, entry in entries.items() if name.lower() in _FILE_KEYS}
+    if "file" not in of_file:
+        return in_place(data, lines)
+    others = {name: entry for name, entry in entries.items() if name.lower() not in of_file}
+    beside = in_place(replace(data, value=others), lines)
+    if beside.columns.named:
+        raise data.problem("with a file, every column comes from it; only single numbers can stand beside it")
+    return _from_file(of_file, lines, files)._replace(constants=beside.constants)
+
+
 def read_written(setting: Setting, files: Files, params: Mapping[str, Any]) -> Written:
-    if "prior" in (given_keys := setting.fields(("model", "prior", "data", "labels", "label"))):
-        raise given_keys["prior"].problem(
+    fields = setting.fields(("model", "prior", "data", "labels", "label"))
+    if "prior" in fields:
+        raise fields["prior"].problem(
             "a written model has its priors among its lines, as in b ~ Normal(0, 1)"
         )
-    fields, places = given_keys, read_lines(given_keys["model"])
-    lines, data, given = list(places), fields.get("data"), Given()
+    places = read_lines(fields["model"])
+    lines = list(places)
     with _blamed(places, fields["model"].place):
-        if data and isinstance(data.value, dict) and any(name.lower() == "file" for name in data.value):
-            own = {
-                name.lower(): entry for name, entry in data.entries().items() if name.lower() in _FILE_KEYS
-            }
-            rest = in_place(
-                replace(
-                    data,
-                    value={name: entry for name, entry in data.entries().items() if name.lower() not in own},
-                ),
-                lines,
-            )
-            if rest.columns.named:
-                raise data.problem(
-                    "with a file, every column comes from it; only single numbers can stand beside it"
-                )
-            given = _from_file(own, lines, files)._replace(constants=rest.constants)
-        elif data and isinstance(data.value, list):  # one column, which is the outcome
-            given = in_place(
-                replace(data, value={_names(lines)[0]: replace(data, name=_names(lines)[0])}), lines
-            )
-        elif data and data.value and str(data.value).lower() != "none":
-            given = in_place(data, lines)
-        model = checked_model(lines, given, numbers_in(params))
-    labels = fields["labels"].entries() if "labels" in fields else {}
+        model = checked_model(lines, _given(fields.get("data"), lines, files), numbers_in(params))
     known = [*model.named, *model.columns.named]
-    for name in labels.keys() - set(known):
-        raise labels[name].problem(unknown("name to label", name, known))
+    labels = fields["labels"].entries() if "labels" in fields else {}
+    for name, entry in labels.items():
+        if name not in known:
+            raise entry.problem(unknown("name to label", name, known))
     return Written(model, {name: entry.text() for name, entry in labels.items()}, name=setting.name)

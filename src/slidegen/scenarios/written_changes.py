@@ -65,18 +65,17 @@ def _changed(scenario: Written, changes: dict[str, Any]) -> Written:
     return replace(scenario, model=checked_model(list(lines.values()), Given(columns, constants), {}))
 
 
+def _said(key: str, value: Any) -> str:
+    if isinstance(value, int | float):
+        return f"{key} = {in_full(value)}"
+    return f"{key} ~ {value}" if isinstance(value, Distribution) else f"other {key}"
+
+
 def but(scenario: Written, **changes: Any) -> Written:
     name = changes.pop("name") if "name" not in scenario.model.named and "name" in changes else None
     try:
         found = _changed(scenario, dict(changes))
     except Problem as problem:
         raise Problem(problem.message) from None  # at the lecture's line
-    said = (
-        f"{key} = {in_full(value)}"
-        if isinstance(value, int | float)
-        else f"{key} ~ {value}"
-        if isinstance(value, Distribution)
-        else f"other {key}"
-        for key, value in changes.items()
-    )
+    said = (_said(key, value) for key, value in changes.items())
     return replace(found, name=str(name or ", ".join([scenario.name, *said])))

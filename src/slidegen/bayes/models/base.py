@@ -36,10 +36,8 @@ class Model(ABC):
     observation: ClassVar[str]  # what one must be, for messages
     outcomes: ClassVar[tuple[float, float]]  # the range of one
     counts: ClassVar[bool] = False  # whether it is a whole number
-    totals: ClassVar[tuple[str, ...]] = (
-        "sum",
-        "mean",
-    )  # what may be given beside n; a count's slider is the first
+    # What may be given beside n. A count's slider is the first.
+    totals: ClassVar[tuple[str, ...]] = ("sum", "mean")
     known: ClassVar[Mapping[str, str]] = {}  # further keys, and what each is
     takes_exposure: ClassVar[bool] = False  # in place of n
     log_density: ClassVar[Rule]

@@ -1,10 +1,20 @@
-"""Arithmetic on arrays, for an expression that has been checked."""
+"""A formula's tree: how it is read and rewritten, and once it is checked, its value on arrays."""
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from slidegen.support.expression import Call, Constant, Expression, Name
+from slidegen.support.diagnostics import Problem
+from slidegen.support.expression import (
+    Call,
+    Constant,
+    Expression,
+    Name,
+    Unreadable,
+    call,
+    chained_comparison,
+    parse,
+)
 from slidegen.support.lazy import Array, np, special
 
 # (name, number of arguments) -> what it does
@@ -40,6 +50,14 @@ OPERATIONS: dict[tuple[str, int], Callable[..., Array]] = {
 }
 
 
+def read_formula(text: str, where: str, *, indexing: bool = False, key: str = "") -> Expression:
+    try:
+        return parse(text.replace("<-", "< -"), indexing=indexing)
+    except Unreadable as error:
+        hint = "; write * to multiply" if error.message[1:2].isalnum() or "(" in error.message else ""
+        raise Problem(f"cannot read {error.message} in {where}{hint}", key=key) from error
+
+
 def parts(node: Expression) -> Iterator[Expression]:
     yield node
     if isinstance(node, Call):
@@ -60,6 +78,18 @@ def rewritten(node: Expression, change: Callable[[Expression], Expression | None
 
 def substituted(node: Expression, meanings: Mapping[str, Expression]) -> Expression:
     return rewritten(node, lambda part: meanings.get(part.name) if isinstance(part, Name) else None)
+
+
+def unchained(node: Expression) -> Expression:
+    """With each range a < b < c as (a < b) * (b < c)."""
+
+    def as_product(part: Expression) -> Expression | None:
+        if not (isinstance(part, Call) and (first := chained_comparison(part))):
+            return None
+        last = call(part.function, unchained(first.operands[1]), unchained(part.operands[1]))
+        return call("*", unchained(first), last)
+
+    return rewritten(node, as_product)
 
 
 def evaluate(node: Expression, names: Mapping[str, Any]) -> Array:

@@ -5,7 +5,7 @@ Carrying the logarithm keeps `x^500 * exp(-x)` right where its factors overflow 
 
 import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -14,18 +14,11 @@ from slidegen.bayes.distribution import Distribution
 from slidegen.bayes.families.beta import Beta
 from slidegen.bayes.families.gamma import Gamma
 from slidegen.bayes.families.normal import Normal
+from slidegen.bayes.numeric.evaluate import parts, read_formula, unchained
 from slidegen.support import limits
 from slidegen.support.algebra import typeset
 from slidegen.support.diagnostics import Problem, did_you_mean, unknown
-from slidegen.support.expression import (
-    Call,
-    Constant,
-    Expression,
-    Name,
-    Unreadable,
-    chained_comparison,
-    parse,
-)
+from slidegen.support.expression import Call, Constant, Expression, Name
 from slidegen.support.lazy import Array, np, special
 from slidegen.support.printing import as_tex
 
@@ -165,13 +158,6 @@ _OPERATIONS: dict[tuple[str, int], Callable[..., Logged]] = {
 _CONSTANTS = {"e": math.e, "pi": math.pi}
 
 
-def _walk(node: Expression) -> Iterator[Expression]:
-    yield node
-    if isinstance(node, Call):
-        for operand in node.operands:
-            yield from _walk(operand)
-
-
 def _check(node: Expression, variable: str) -> None:
     if isinstance(node, Constant) and isinstance(node.value, str):
         raise Problem("a formula cannot hold quoted text", key="pdf")
@@ -198,24 +184,24 @@ class Formula:
     def tree(self) -> Expression:
         if len(self.text) > limits.BLOCK_CHARS // 10:
             raise Problem(f"the formula is longer than {limits.BLOCK_CHARS // 10} characters", key="pdf")
-        try:
-            tree = parse(self.text.replace("\n", " ").replace("<-", "< -").replace("−", "-"))
-        except Unreadable as error:
-            hint = "; write * to multiply" if error.message[1:2].isalnum() or "(" in error.message else ""
-            raise Problem(f"cannot read {error.message} in the formula{hint}", key="pdf") from error
-        for node in _walk(tree):
+        tree = read_formula(self.text.replace("\n", " ").replace("−", "-"), "the formula", key="pdf")
+        for node in parts(tree):
             _check(node, self.variable)
         return tree
 
     @cached_property
+    def _unchained(self) -> Expression:
+        return unchained(self.tree)
+
+    @cached_property
     def _unknown(self) -> str:
         """Beside x, pi is the constant, even where the scenario's symbol is π."""
-        return "x" if self.variable in _CONSTANTS and Name("x") in _walk(self.tree) else self.variable
+        return "x" if self.variable in _CONSTANTS and Name("x") in parts(self.tree) else self.variable
 
     @property
     def landmarks(self) -> list[float]:
         """The numbers in the formula. Kinks, jumps and spikes usually sit on one."""
-        sizes = {float(node.value) for node in _walk(self.tree) if isinstance(node, Constant)}
+        sizes = {float(node.value) for node in parts(self.tree) if isinstance(node, Constant)}
         return sorted(sizes | {-size for size in sizes})
 
     def tex(self, symbol: str) -> str:
@@ -240,14 +226,11 @@ class Formula:
         variable = Logged(x, np.log(np.abs(x)))
 
         def evaluate(node: Expression) -> Logged:
-            if isinstance(node, Call) and (first := chained_comparison(node)):
-                second = Call(node.function, (first.arguments[1], node.arguments[1]))
-                return _multiply(evaluate(first), evaluate(second))
             if isinstance(node, Call):
                 return _OPERATIONS[node.function, len(node.arguments)](*map(evaluate, node.operands))
             if isinstance(node, Constant):
                 return _plain(node.value)
             return variable if node.name in ("x", self._unknown) else _plain(_CONSTANTS[node.name])
 
-        value, log = evaluate(self.tree)
+        value, log = evaluate(self._unchained)
         return Logged(np.broadcast_to(value, np.shape(x)), np.broadcast_to(log, np.shape(x)))

@@ -16,12 +16,9 @@ def prior_for(model: Model, given: Distribution) -> Prior:
     if isinstance(given, Named) or (given.discrete and not isinstance(given, Listed)):
         raise Problem(f"the {model.name} model needs a density, or {{values, weights}}, as its prior")
     family = given.limit_of if isinstance(given, Improper) else type(given)
-    prior = (
-        Discrete(given)
-        if isinstance(given, Listed)
-        else Conjugate(given)
-        if family is model.family
-        else FromFormula(given)
-    )
+    if isinstance(given, Listed):
+        prior: Prior = Discrete(given)
+    else:
+        prior = Conjugate(given) if family is model.family else FromFormula(given)
     prior.check(model)
     return prior

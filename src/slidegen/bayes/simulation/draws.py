@@ -118,11 +118,7 @@ class Draws(Solved):
                 raise Problem(
                     "draws are combined with draws or numbers; take draws() of this distribution too"
                 )
-            if (operand.run.chains, operand.run.n, operand.run.warmup) != (
-                self.run.chains,
-                self.run.n,
-                self.run.warmup,
-            ):
+            if operand.run.lengths != self.run.lengths:
                 raise Problem("draws are combined one by one, so there must be as many of each")
             places: dict[str, Expression] = {}
             for index, run in enumerate(operand.runs):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from slidegen.bayes.simulation.targets import Target
 from slidegen.bayes.written.laws import LAWS
 from slidegen.bayes.written.lines import Line
-from slidegen.bayes.written.model import Model, element
+from slidegen.bayes.written.model import Model
 from slidegen.bayes.written.quantity import Joint
 from slidegen.bayes.written.target import Outcome, Values, rows_for
 from slidegen.support.expression import Name
@@ -27,12 +27,7 @@ class OfModel(Target):
         """In the order in which they were written."""
         model = self.model
         lines = sorted(model.unknowns, key=lambda line: list(model.named).index(line.name))
-        return {
-            line: [element(line.name, label) for label in model.levels[line.name]]
-            if line.index
-            else [line.name]
-            for line in lines
-        }
+        return {line: model.elements(line) for line in lines}
 
     @property
     def names(self) -> list[str]:
@@ -62,9 +57,8 @@ class OfModel(Target):
             for line, law, rows in priors:
                 x, given = values[line.name], rows.evaluate(line.arguments, values)
                 low, high = law.bounds(*given)
-                total = total + np.where((low < x) & (x < high), law.log_density(x, *given), -np.inf).sum(
-                    axis=1
-                )
+                logs = np.where((low < x) & (x < high), law.log_density(x, *given), -np.inf)
+                total = total + logs.sum(axis=1)
             return np.where(total < np.inf, total, -np.inf)
 
         return at

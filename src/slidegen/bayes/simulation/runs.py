@@ -47,6 +47,10 @@ class Run(ABC):
         return self.whole()[:, :, self.names.index(name)]
 
     @property
+    def lengths(self) -> tuple[int, int, int]:
+        return self.chains, self.warmup, self.n
+
+    @property
     def is_independent(self) -> bool:
         return False
 

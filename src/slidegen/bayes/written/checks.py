@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from slidegen.bayes.numeric.evaluate import names_in
 from slidegen.bayes.written.laws import LAWS, LINE, POSITIVE, Bounds
-from slidegen.bayes.written.lines import Line
+from slidegen.bayes.written.lines import Line, used_by
 from slidegen.bayes.written.model import Model, at_line, split_element
 from slidegen.bayes.written.plan import grouped_unknown
 from slidegen.bayes.written.posterior import posterior_of
@@ -31,7 +31,7 @@ def _check_roles(model: Model) -> None:
                 f"{line.name} differs from row to row, but the data has no such column{hint}", key=line.name
             )
     if columns and not model.outcomes:
-        used = names_in(*(item for line in model.unknowns for item in line.arguments))
+        used = used_by(model.unknowns)
         last = next((line.name for line in model.unknowns if line.name not in used), "")
         hint = did_you_mean(last, columns) or f"; its columns are {', '.join(columns)}"
         raise Problem(f"no column of the data stands before a ~, so nothing is observed{hint}", key=last)
@@ -125,13 +125,11 @@ def _check_outcome(line: Line, y: Array, given: list[Array]) -> None:
     is_open = line.law in ("LogNormal", "Gamma", "InvGamma", "Beta")
     is_wrong = (y < low) | (y > high) | (is_open & ((y == low) | (y == high))) | (law.discrete & (y % 1 > 0))
     ends = [end if np.ndim(end) == 0 else np.take(end, np.argmax(is_wrong)) for end in (low, high)]
-    span = f"{'above' if is_open else 'from'} {in_full(ends[0])}" + (
-        f" {'and below' if is_open else 'to'} {in_full(ends[1])}"
-        if ends[1] < math.inf
-        else ""
-        if is_open
-        else " up"
-    )
+    span = f"{'above' if is_open else 'from'} {in_full(ends[0])}"
+    if ends[1] < math.inf:
+        span += f" {'and below' if is_open else 'to'} {in_full(ends[1])}"
+    elif not is_open:
+        span += " up"
     kind = "whole numbers" if law.discrete else "values"
     _refuse_rows(is_wrong, y, f"a {line.law} gives {kind} {span}, but {line.name} is")
 
@@ -166,7 +164,7 @@ def _fault(model: Model) -> list[str]:
     return []
 
 
-def check(model: Model, row_name: Callable[[int], str] = lambda at: f"row {at + 1}") -> None:
+def check(model: Model, row_name: Callable[[int], str]) -> None:
     """This integrates it too, since only that shows whether there is a posterior."""
     _check_roles(model)
     grouped_unknown(model)

@@ -30,6 +30,12 @@ class Cloud:
     blocks: Array
     spare: Array
 
+    @classmethod
+    def even(cls, values: dict[str, Array], spare: Array) -> "Cloud":
+        """Points of equal weight, one for each row of `spare`."""
+        count = len(spare)
+        return cls(values, np.full(count, 1 / count), blocks_of(count), spare)
+
     def uniform(self, index: int) -> Array:
         """A further coordinate. Past those that were planned, one of them is shuffled."""
         column = self.spare[:, index % self.spare.shape[1]]
@@ -55,8 +61,7 @@ class Cloud:
         order = np.argsort(next(iter(self.values.values()), self.weights))
         picks = order[np.searchsorted(np.cumsum(self.weights[order]), shares).clip(max=len(order) - 1)]
         values = {name: value[picks] for name, value in self.values.items()}
-        spare = np.random.default_rng(2).random((count, SPARE))
-        return Cloud(values, np.full(count, 1 / count), blocks_of(count), spare)
+        return Cloud.even(values, np.random.default_rng(2).random((count, SPARE)))
 
 
 def standard_error(deviations: Array) -> Array:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from slidegen.support.lazy import Array, np
 from slidegen.support.printing import Typed
 
 _WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,14})(\.0+)?")  # labels that are such numbers are put in their order
@@ -45,6 +46,9 @@ class Columns:
     @property
     def n(self) -> int:
         return min((len(column.numbers) for column in self.named.values()), default=0)
+
+    def arrays(self) -> dict[str, Array]:
+        return {name: np.asarray(column.numbers) for name, column in self.named.items()}
 
     def first(self, count: int) -> "Columns":
         return Columns(

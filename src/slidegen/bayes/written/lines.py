@@ -2,21 +2,13 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from slidegen.bayes.numeric.evaluate import OPERATIONS, parts, rewritten
+from slidegen.bayes.numeric.evaluate import OPERATIONS, names_in, parts, read_formula, unchained
 from slidegen.bayes.written.laws import LAWS
 from slidegen.support.diagnostics import Problem, counted, unknown
-from slidegen.support.expression import (
-    Call,
-    Constant,
-    Expression,
-    Name,
-    Unreadable,
-    call,
-    chained_comparison,
-    parse,
-)
+from slidegen.support.expression import Call, Constant, Expression, Name, call
 
 _LONGEST = 2000
 _SHAPE = re.compile(
@@ -47,12 +39,9 @@ class Line:
     arguments: tuple[Expression, ...]
 
 
-def _expression(text: str) -> Expression:
-    try:
-        return parse(text.replace("<-", "< -"), indexing=True)
-    except Unreadable as error:
-        hint = "; write * to multiply" if error.message[1:2].isalnum() or "(" in error.message else ""
-        raise Problem(f"cannot read {error.message} in this line{hint}") from error
+def used_by(lines: Iterable[Line]) -> list[str]:
+    """The names on their right sides."""
+    return names_in(*(argument for line in lines for argument in line.arguments))
 
 
 def _checked(node: Expression) -> Expression:
@@ -74,13 +63,7 @@ def _checked(node: Expression) -> Expression:
             raise Problem(
                 f"{part.function}() takes {counted(_FUNCTIONS[part.function], 'argument')}, without names"
             )
-
-    def as_range(part: Expression) -> Expression | None:
-        if not (isinstance(part, Call) and (first := chained_comparison(part))):
-            return None
-        return call("*", rewritten(first, as_range), call(part.function, first.operands[1], part.operands[1]))
-
-    return rewritten(node, as_range)
+    return unchained(node)
 
 
 def _arguments(law: str, given: Call) -> tuple[Expression, ...]:
@@ -110,7 +93,7 @@ def read_line(text: str) -> Line:
         link = re.match(r"\s*(logit|log)\((\w+)\)", text)
         hint = f"; write {link[2]} = {'inv_logit' if link[1] == 'logit' else 'exp'}(...)" if link else ""
         raise Problem(f"a line of a model is name ~ Distribution(...), or name = expression{hint}")
-    right = _expression(match["rest"])
+    right = read_formula(match["rest"], "this line", indexing=True)
     if match["sign"] != "~":
         return Line(match["name"], match["index"] or "", "", (_checked(right),))
     right = Call(right.name, ()) if isinstance(right, Name) else right

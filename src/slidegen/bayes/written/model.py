@@ -14,7 +14,7 @@ from itertools import islice
 from slidegen.bayes.numeric.evaluate import names_in, parts, rewritten
 from slidegen.bayes.written.columns import Columns, as_label
 from slidegen.bayes.written.laws import LAWS
-from slidegen.bayes.written.lines import Line
+from slidegen.bayes.written.lines import Line, used_by
 from slidegen.support.diagnostics import Problem, did_you_mean
 from slidegen.support.expression import Call, Constant, Expression, Name, call
 from slidegen.support.memo import key_of
@@ -205,7 +205,7 @@ class Model:
 
     def ancestors(self, lines: Iterable[Line]) -> list[Line]:
         """The unknowns that these lines depend on, in order."""
-        needed = {split_element(name)[0] for line in lines for name in names_in(*line.arguments)}
+        needed = {split_element(name)[0] for name in used_by(lines)}
         for line in reversed(self.unknowns):
             if line.name in needed:
                 needed |= {split_element(name)[0] for name in names_in(*line.arguments)}
@@ -220,6 +220,10 @@ class Model:
         """Those that are needed to work these out for a row."""
         names = (self.named[name].index if name in self.levels else name for name in names_in(*nodes))
         return [name for name in dict.fromkeys(names) if name in self.columns.named]
+
+    def elements(self, line: Line) -> list[str]:
+        """Its name, or one for each of its labels."""
+        return [element(line.name, label) for label in self.levels[line.name]] if line.index else [line.name]
 
     def size_of(self, line: Line) -> int:
         return len(self.levels[line.name]) if line.index else 1

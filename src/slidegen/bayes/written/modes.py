@@ -11,7 +11,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from slidegen.bayes.written.cloud import uniforms
-from slidegen.bayes.written.refusals import Improper, Inexact
+from slidegen.bayes.written.refusals import ImproperUnderFlat, Inexact
 from slidegen.bayes.written.target import Target
 from slidegen.support.diagnostics import Problem
 from slidegen.support.expression import Constant
@@ -192,12 +192,12 @@ def find_modes(target: Target) -> list[Mode]:
     (found, lost), model = _search(target), target.model
     if not (found or lost):
         if any(name not in target.slots for name in model.improper):
-            raise Improper(model)
+            raise ImproperUnderFlat(model)
         raise Problem("the data are impossible under this model, or its parameters are out of their range")
     best = max((*found, *lost), key=lambda mode: mode.height)
     runaways = (mode for mode in lost if mode.height > best.height - 100 and _is_degenerate(mode.basis))
     if model.improper and (any(runaways) or _never_dies_away(target, best)):
-        raise Improper(model)
+        raise ImproperUnderFlat(model)
     modes = [_measured(target, mode) for mode in found]
     # A peak at a jump has no curvature to settle on, but is a peak all the same.
     for here in sorted(lost, key=lambda mode: -mode.height):

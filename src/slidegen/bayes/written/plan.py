@@ -2,7 +2,7 @@
 
 from slidegen.bayes.numeric.evaluate import names_in
 from slidegen.bayes.written.laws import LAWS
-from slidegen.bayes.written.lines import Line
+from slidegen.bayes.written.lines import Line, used_by
 from slidegen.bayes.written.model import Model, split_element
 from slidegen.bayes.written.refusals import ELSEWHERE
 from slidegen.support.diagnostics import Problem
@@ -14,10 +14,8 @@ MOST_GROUPS = 200
 
 def _stands_alone(model: Model, line: Line) -> bool:
     """Whether each of its groups meets only that group's rows."""
-    in_priors = names_in(*(item for other in model.informed for item in other.arguments))
-    in_outcomes = names_in(*(item for other in model.outcomes for item in other.arguments))
-    elements = [name for name in in_outcomes if name != line.name]
-    return all(split_element(name)[0] != line.name for name in (*in_priors, *elements))
+    elements = [name for name in used_by(model.outcomes) if name != line.name]
+    return all(split_element(name)[0] != line.name for name in (*used_by(model.informed), *elements))
 
 
 def grouped_unknown(model: Model) -> Line | None:

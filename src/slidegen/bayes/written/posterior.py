@@ -14,7 +14,7 @@ from slidegen.bayes.written.importance import fitted_proposal
 from slidegen.bayes.written.model import Model, split_element
 from slidegen.bayes.written.modes import Mode, find_modes, with_more
 from slidegen.bayes.written.plan import MOST_ON_A_GRID, grouped_unknown
-from slidegen.bayes.written.refusals import Improper, Inexact
+from slidegen.bayes.written.refusals import ImproperUnderFlat, Inexact
 from slidegen.bayes.written.target import Target, by_name
 from slidegen.support.lazy import Array, np, special
 from slidegen.support.memo import forgetting, key_of
@@ -40,11 +40,9 @@ class _OnlyGroups(_Method):
     def __init__(self, target: Target) -> None:
         self.log_area = float(target(np.empty((1, 0)))[0])
         if not math.isfinite(self.log_area):
-            raise (
-                Improper(target.model)
-                if target.model.improper
-                else Inexact("a group's integral does not settle")
-            )
+            if target.model.improper:
+                raise ImproperUnderFlat(target.model)
+            raise Inexact("a group's integral does not settle")
 
     def points(self, shares: Array) -> tuple[Array, Array]:
         return shares[:, :0], np.full(len(shares), self.log_area - math.log(len(shares)))
@@ -77,7 +75,7 @@ class _Grids(_Method):
             grid = make(step, most)
         except (Unending, TooLarge) as fault:
             if model.improper and isinstance(fault, Unending):
-                raise Improper(model) from None
+                raise ImproperUnderFlat(model) from None
             raise Inexact("it reaches too far", model) from None
         while (error := share * grid.error()) > 1e-3:
             if len(modes := with_more(self.target, self.modes, grid.peaks())) > len(self.modes):
@@ -96,10 +94,8 @@ class _Importance(_Method):
     def __init__(self, target: Target, modes: list[Mode]) -> None:
         self.proposal = fitted_proposal(target, modes)
         fewer = math.ceil(math.log2(len(self.proposal.parts))) // 2
-        powers = (power for power in (15, 17, 18) if 2**power * target.cost < _MOST_WORK)
-        self.powers = tuple(dict.fromkeys(min(power - fewer, 18 - 2 * fewer) for power in powers)) or (
-            15 - fewer,
-        )
+        powers = [power for power in (15, 17, 18) if 2**power * target.cost < _MOST_WORK] or [15]
+        self.powers = tuple(dict.fromkeys(min(power - fewer, 18 - 2 * fewer) for power in powers))
 
     def points(self, shares: Array) -> tuple[Array, Array]:
         return self.proposal.points(shares)
@@ -144,12 +140,10 @@ class Posterior:
                 for part in (blocks_of(len(shares)), shares[:, -SPARE:])
             )
             error = standard_error(np.bincount(blocks, weights) - 1 / BLOCKS)
-            cloud = Cloud(by_name(self.model, self.target.prior(t)[0]), weights, blocks, spare).only(
-                weights > 1e-25
-            )
-            self._clouds = {
-                size: kept for size, kept in self._clouds.items() if size < 17
-            }  # the others are heavy
+            cloud = Cloud(by_name(self.model, self.target.prior(t)[0]), weights, blocks, spare)
+            cloud = cloud.only(weights > 1e-25)
+            # Large ones are too heavy to keep beside another.
+            self._clouds = {size: kept for size, kept in self._clouds.items() if size < 17}
             self._clouds[power] = cloud, Precise(log_area, error=2 * error + self.method.bias + 1e-6)
         return self._clouds[power]
 
@@ -218,7 +212,7 @@ class Posterior:
         whole = self._shared(self.powers[0 if count <= 10_000 else -1])[0]  # so that few are drawn twice
         picks = np.searchsorted(np.cumsum(whole.weights), shares[:, 0]).clip(max=len(whole.weights) - 1)
         values = {name: value[picks] for name, value in whole.values.items()}
-        cloud = Cloud(values, np.full(count, 1 / count), blocks_of(count), shares)
+        cloud = Cloud.even(values, shares)
         for index, name in enumerate(self._grouped(names)):
             nodes = self._nodes(cloud, name, 2 * index + 1)
             cloud.values[name] = _picked(*nodes, shares[:, [2 * index + 2]])[:, 0]

@@ -13,7 +13,7 @@ from slidegen.bayes.numeric.ranges import Range, range_of
 from slidegen.bayes.numeric.transform import POLE, refuse_undefined
 from slidegen.bayes.solved import Dependent
 from slidegen.bayes.written import symbols
-from slidegen.bayes.written.cloud import Cloud, blocks_of, uniforms
+from slidegen.bayes.written.cloud import Cloud, uniforms
 from slidegen.bayes.written.laws import LAWS
 from slidegen.bayes.written.lines import Line
 from slidegen.bayes.written.marginal import marginal, shortfalls
@@ -119,17 +119,14 @@ class Joint:
                 yield cloud, posterior.tolerance, posterior.method.bias
             return
         for power in _POWERS[: 3 if len(forward) < 20 else 1]:
-            count = 2**power
-            even = Cloud(
-                {}, np.full(count, 1 / count), blocks_of(count), uniforms(power, max(len(forward), 1))
-            )
+            even = Cloud.even({}, uniforms(power, max(len(forward), 1)))
             yield self._extended(even, forward, widened=widened), 0.005 if widened else 0.03, 0.0
 
     def draws(self, formulas: Sequence[Expression], count: int) -> list[Array]:
         """Of equal weight, for figures. They are the same at every build."""
         integrated, forward = self.needs(formulas)
         shares = uniforms(math.ceil(math.log2(count)), max(len(forward), 1))[:count]
-        cloud = Cloud({}, np.full(count, 1 / count), blocks_of(count), shares)
+        cloud = Cloud.even({}, shares)
         with np.errstate(all="ignore"):
             if integrated:
                 cloud = replace(posterior_of(self.model).draws(count, integrated), spare=shares)
@@ -140,7 +137,7 @@ class Joint:
         """Independent draws, which unlike those above have the Monte Carlo error that theory says."""
         integrated, forward = self.needs(formulas)
         shares = rng.random((count, 1 + 2 * len(integrated) + len(forward))).clip(1e-16)
-        cloud = Cloud({}, np.full(count, 1 / count), blocks_of(count), shares)
+        cloud = Cloud.even({}, shares)
         with np.errstate(all="ignore"):
             if integrated:
                 cloud = posterior_of(self.model).at_random(shares, integrated)

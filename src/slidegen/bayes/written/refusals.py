@@ -6,7 +6,7 @@ from slidegen.support.diagnostics import Problem
 ELSEWHERE = "fit it in Stan, PyMC or JAGS, and read the run with model: draws"
 
 
-class Improper(Problem):
+class ImproperUnderFlat(Problem):
     def __init__(self, model: Model) -> None:
         names = model.improper
         whose = (

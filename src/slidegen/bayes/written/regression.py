@@ -41,8 +41,8 @@ def _proportional_to(node: Expression) -> list[Expression]:
         found.append(factor)
         if isinstance(factor, Call) and factor.function == "exp":
             for term in _terms(factor.operands[0], "+", "-"):
-                is_offset = isinstance(term, Call) and term.function == "log"
-                found += _terms(term.operands[0], "*", "/") if isinstance(term, Call) and is_offset else []
+                if isinstance(term, Call) and term.function == "log":  # an offset
+                    found += _terms(term.operands[0], "*", "/")
     return found
 
 
@@ -159,6 +159,6 @@ class Regression:
 
     def observed(self) -> Array:
         """The outcome of each row, on the scale of the curves."""
-        columns = {name: np.asarray(column.numbers) for name, column in self.model.columns.named.items()}
+        columns = self.model.columns.arrays()
         with np.errstate(all="ignore"):
             return columns[self.line.name] / evaluate(self.size, columns)

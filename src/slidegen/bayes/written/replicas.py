@@ -9,7 +9,7 @@ from slidegen.bayes.numeric.evaluate import names_in
 from slidegen.bayes.replicas import Replicas
 from slidegen.bayes.written.laws import LAWS
 from slidegen.bayes.written.lines import Line
-from slidegen.bayes.written.model import Model, element
+from slidegen.bayes.written.model import Model, split_element
 from slidegen.bayes.written.quantity import Joint
 from slidegen.bayes.written.target import Rows, Values
 from slidegen.support.diagnostics import Problem, unknown
@@ -30,11 +30,7 @@ def outcome_named(model: Model, name: object) -> Line:
 
 def drawn(joint: Joint, lines: Sequence[Line], count: int) -> Values:
     """Of these unknowns, as Rows takes them."""
-    levels = joint.model.levels
-    names = {
-        line.name: [element(line.name, label) for label in levels[line.name]] if line.index else [line.name]
-        for line in lines
-    }
+    names = {line.name: joint.model.elements(line) for line in lines}
     found = iter(joint.draws([Name(name) for own in names.values() for name in own], count))
     return {name: np.column_stack([next(found) for _ in own]) for name, own in names.items()}
 
@@ -53,7 +49,7 @@ class OfWritten(Replicas):
         return min(super().affordable, 2500 if self.model.levels else 10_000)  # groups are slow to draw
 
     def unknowns(self, count: int, random: Any) -> dict[str, Array]:
-        used = {name.partition("[")[0] for name in names_in(*self.line.arguments)}
+        used = {split_element(name)[0] for name in names_in(*self.line.arguments)}
         lines = [line for line in self.model.unknowns if line.name in used]
         return drawn(Joint(self.model, self.is_prior), lines, count)
 

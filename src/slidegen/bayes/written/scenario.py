@@ -17,7 +17,7 @@ from slidegen.bayes.scenario import Stated
 from slidegen.bayes.written import symbols
 from slidegen.bayes.written.columns import as_label
 from slidegen.bayes.written.laws import LAWS
-from slidegen.bayes.written.lines import Line
+from slidegen.bayes.written.lines import Line, used_by
 from slidegen.bayes.written.model import Model, element, split_element
 from slidegen.bayes.written.posterior import posterior_of
 from slidegen.bayes.written.quantity import Joint, Quantity
@@ -154,12 +154,9 @@ class Written(Stated):
             raise Problem(f"{column} has no label '{as_label(value)}'{hint}")
         if column in self.indexes:
             return columns[column].levels[as_label(value)]
-        return self.model.number_of(
-            column,
-            value
-            if columns[column].texts
-            else number(column, float(value) if isinstance(value, bool) else value),
-        )
+        if not columns[column].texts:
+            value = number(column, float(value) if isinstance(value, bool) else value)
+        return self.model.number_of(column, value)
 
     def at(self, *, prior: bool = False, **row: Any) -> Namespace:
         numbers = {column: self.number_at(column, value) for column, value in row.items()}
@@ -168,9 +165,7 @@ class Written(Stated):
     @property
     def outcome(self) -> Line:
         """With no data, the one unknown that nothing depends on."""
-        used = names_in(
-            *(item for line in self.model.expanded.values() if line.law for item in line.arguments)
-        )
+        used = used_by(line for line in self.model.expanded.values() if line.law)
         found = self.model.outcomes or [line for line in self.model.unknowns if line.name not in used]
         if len(found) != 1:
             raise Problem(

@@ -29,9 +29,7 @@ class Rows:
 
     def __init__(self, model: Model, which: Array) -> None:
         self.model = model
-        self.columns = {
-            name: np.asarray(column.numbers)[which] for name, column in model.columns.named.items()
-        }
+        self.columns = {name: values[which] for name, values in model.columns.arrays().items()}
         self.groups = {
             name: np.searchsorted(list(levels.values()), self.columns[model.named[name].index])
             for name, levels in model.levels.items()
@@ -62,7 +60,7 @@ class Outcome:
 
     def __init__(self, model: Model, line: Line, first: str = "", among: Array = None) -> None:
         """The rows are sorted by the column `first`. `among` marks the rows to take, if not all."""
-        table = {name: np.asarray(column.numbers) for name, column in model.columns.named.items()}
+        table = model.columns.arrays()
         which = np.arange(model.columns.n) if among is None else np.flatnonzero(among)
         self.arguments, self.log_density = line.arguments, LAWS[line.law].log_density
         is_normal = line.law == "Normal"  # whose rows need only their number, mean and scatter
@@ -75,12 +73,9 @@ class Outcome:
         _, kept, kinds, self.counts = np.unique(stacked, True, True, True, axis=0)
         self.rows, y = Rows(model, which[kept]), table[line.name][which]
         self.y = np.bincount(kinds.ravel(), y) / self.counts if is_normal else y[kept]
-        self.scatter = (
-            np.bincount(kinds.ravel(), (y - self.y[kinds.ravel()]) ** 2)
-            if len(kept) < len(y) and is_normal
-            else None
-        )
-        self.repeats = len(kept) < len(y)
+        self.repeats, self.scatter = len(kept) < len(y), None
+        if self.repeats and is_normal:
+            self.scatter = np.bincount(kinds.ravel(), (y - self.y[kinds.ravel()]) ** 2)
         chance = line.arguments[-1]
         if (
             line.law in ("Bernoulli", "Binomial")
@@ -185,5 +180,5 @@ def by_name(model: Model, values: Mapping[str, Any]) -> dict[str, Array]:
     """A column for each unknown, and for each label of one that has an index."""
     found = {name: value[:, 0] for name, value in values.items() if name not in model.levels}
     for name in values.keys() & model.levels.keys():
-        found |= {f"{name}[{label}]": values[name][:, at] for at, label in enumerate(model.levels[name])}
+        found |= dict(zip(model.elements(model.named[name]), values[name].T, strict=True))
     return found

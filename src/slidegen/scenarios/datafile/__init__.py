@@ -1,1 +1,1 @@
-"""One column of a CSV, TSV or xlsx file. Every row under the header is an observation, or an error."""
+"""Columns of a CSV, TSV or xlsx file. Every row under the header is an observation, or an error."""

@@ -21,7 +21,7 @@ from slidegen.scenarios.datafile.numerals import (
     value_of,
 )
 from slidegen.scenarios.datafile.summaries import Suspect, first_summary
-from slidegen.scenarios.datafile.table import BadCell, Column, Heading, Rows, is_name, key
+from slidegen.scenarios.datafile.table import BadCell, Heading, Rows, Source, is_name, key
 from slidegen.support.diagnostics import Log, Place, Problem
 from slidegen.support.memo import remembered
 
@@ -98,7 +98,7 @@ def _summary(suspects: Sequence[Suspect], values: "array[float]", gaps: Sequence
 class _Reading:
     """Turns cells into values, and reports those that cannot be."""
 
-    def __init__(self, table: Rows, wanted: Sequence[Wanted], source: Column, log: Log) -> None:
+    def __init__(self, table: Rows, wanted: Sequence[Wanted], source: Source, log: Log) -> None:
         self.header, self.source, self.log, self.is_alone = table.header, source, log, len(wanted) == 1
         self.cells = cells_of(table, wanted, source.file)
         self.faults: list[Problem] = []
@@ -156,7 +156,7 @@ class _Reading:
         return [spelt[text] for text in texts]
 
 
-def _open(saved: bytes, source: Column) -> Rows:
+def _open(saved: bytes, source: Source) -> Rows:
     if source.file.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
         from slidegen.scenarios.datafile import workbook  # openpyxl is slow to import
 
@@ -170,7 +170,7 @@ def first_cells(saved: bytes, file: str, one_of: Sequence[str], sheet: str = "")
     faults = []
     for name in one_of:
         try:
-            table = _open(saved, Column(file, name, sheet))
+            table = _open(saved, Source(file, name, sheet))
         except Problem as problem:
             faults.append(problem)
             continue
@@ -196,7 +196,7 @@ def read_columns(
 ) -> Table:
     """The header is found by the first column's name. A row with a gap in any column is dropped whole."""
     first = wanted[0]
-    source = Column(file, first.name, sheet, decimal, first.yes_or_no)
+    source = Source(file, first.name, sheet, decimal, first.yes_or_no)
     reading = _Reading(_open(saved, source), wanted, source, log)
     header, lines = reading.header, reading.cells.lines
     if not lines:

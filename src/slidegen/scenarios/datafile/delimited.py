@@ -10,10 +10,10 @@ from itertools import chain, islice
 from slidegen.scenarios.datafile.numerals import NO_NUMBER, is_number
 from slidegen.scenarios.datafile.table import (
     HEADER_WITHIN,
-    Column,
     Heading,
     Row,
     Rows,
+    Source,
     filled,
     find_header,
     no_such_column,
@@ -66,12 +66,12 @@ def _counts_up(labels: Sequence[str]) -> bool:
     return list(labels) == [str(number) for number in range(1, len(labels) + 1)]
 
 
-def _refuse_two_readings(header: Heading, rows: Sequence[Row], column: Column) -> None:
+def _refuse_two_readings(header: Heading, rows: Sequence[Row], source: Source) -> None:
     """In a file of one column, 1,6 and 1 600 are one number each. They may as well be two columns."""
     for mark, advice in ((",", "decimal: ','"), (" ", "decimal: '.'")):
         parts = [cells[0].strip().split(mark) for _, cells in rows]
         if (
-            column.decimal
+            source.decimal
             or not parts
             or any(len(pair) != 2 or not all(map(is_number, pair)) for pair in parts)
         ):
@@ -83,7 +83,7 @@ def _refuse_two_readings(header: Heading, rows: Sequence[Row], column: Column) -
             raise Problem(
                 f"row {line} could be the one number {number}, or two columns, {first} and {second}; "
                 f"add {advice} to the data, or give each column a name",
-                Place(column.file, line),
+                Place(source.file, line),
             )
 
 
@@ -91,13 +91,13 @@ def _under(header: Heading, top: Sequence[Row]) -> list[Row]:
     return [(line, cells) for line, cells in top if line > header.line and filled(cells)]
 
 
-def read_table(saved: bytes, column: Column) -> Rows:
+def read_table(saved: bytes, source: Source) -> Rows:
     # A line of spaces is an empty row, and csv would take it for an empty cell.
     data = re.sub(rb"\n +(?=\n)", b"\n", (decode(saved) + "\n").encode(errors="replace"))
     lines = list(islice(_lines(data), HEADER_WITHIN))
     # Tab first: where no delimiter splits the header, there is one column, and 1,5 must stay whole.
-    tops = {mark: _top(data, mark, column.file) for mark in "\t;,| "}
-    headers = {mark: header for mark, top in tops.items() if (header := find_header(top, column))}
+    tops = {mark: _top(data, mark, source.file) for mark in "\t;,| "}
+    headers = {mark: header for mark, top in tops.items() if (header := find_header(top, source))}
 
     def first_row(mark: str) -> Row:
         return next(iter(_under(headers[mark], tops[mark])), (0, [""]))
@@ -121,7 +121,7 @@ def read_table(saved: bytes, column: Column) -> Rows:
         if is_parted or is_whole or not has_numbers or (extra not in ({0}, {1}) and not quoted_label(" ")):
             del headers[" "]
     if not headers:
-        raise no_such_column([tops[mark] for mark in "\t;,|"], column)
+        raise no_such_column([tops[mark] for mark in "\t;,|"], source)
     mark = max(headers, key=lambda mark: (len(headers[mark].names), bool(quoted_label(mark)), mark == " "))
     header, rows, label = headers[mark], _under(headers[mark], tops[mark]), quoted_label(mark)
     # R's write.table gives each row a label, and the labels no name.
@@ -134,6 +134,6 @@ def read_table(saved: bytes, column: Column) -> Rows:
         _refuse_two_readings(
             header,
             [row for row in rows if not lines[row[0] - 1 : row[0]] or '"' not in lines[row[0] - 1]],
-            column,
+            source,
         )
-    return Rows(header, rows_of(data, mark, column.file), mark)
+    return Rows(header, rows_of(data, mark, source.file), mark)

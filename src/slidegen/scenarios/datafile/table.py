@@ -19,7 +19,7 @@ _NO_NAME = re.compile(
 
 
 @dataclass(frozen=True)
-class Column:
+class Source:
     """A file, and the column by which its header is found."""
 
     file: str
@@ -75,10 +75,10 @@ def _named(top: Sequence[Row], name: str) -> Heading | None:
     return None
 
 
-def _unnamed(top: Sequence[Row], column: Column) -> Heading:
+def _unnamed(top: Sequence[Row], source: Source) -> Heading:
     """The first row of words, unless it is plainly a title over another."""
     rows = [(line, cells) for line, cells in top if filled(cells)]
-    truths = [cell for _, cells in rows for cell in cells if column.yes_or_no and key(cell) in TRUTH]
+    truths = [cell for _, cells in rows for cell in cells if source.yes_or_no and key(cell) in TRUTH]
 
     def is_value(cell: str) -> bool:
         # A lone T or F is a column's name; among its like, it is an observation.
@@ -106,11 +106,11 @@ def _unnamed(top: Sequence[Row], column: Column) -> Heading:
     return header
 
 
-def find_header(top: Sequence[Row], column: Column) -> Heading | None:
-    return _named(top, column.name) if column.name else _unnamed(top, column)
+def find_header(top: Sequence[Row], source: Source) -> Heading | None:
+    return _named(top, source.name) if source.name else _unnamed(top, source)
 
 
-def no_such_column(tops: Sequence[Sequence[Row]], column: Column) -> Problem:
+def no_such_column(tops: Sequence[Sequence[Row]], source: Source) -> Problem:
     """`tops` holds the first rows of each way to read the file."""
     wordy = [
         [cell.strip() for cell in cells if cell.strip() and not is_number(cell)]
@@ -118,4 +118,4 @@ def no_such_column(tops: Sequence[Sequence[Row]], column: Column) -> Problem:
         for _, cells in top
     ]
     names = max(wordy, key=len, default=[])
-    return Problem(f"{column.file}: {unknown('column', column.name, names)}", key="column")
+    return Problem(f"{source.file}: {unknown('column', source.name, names)}", key="column")

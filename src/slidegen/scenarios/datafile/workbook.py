@@ -15,9 +15,9 @@ from slidegen.scenarios.datafile.numerals import TRUTH, is_number, unmistakable
 from slidegen.scenarios.datafile.table import (
     HEADER_WITHIN,
     BadCell,
-    Column,
     Row,
     Rows,
+    Source,
     find_header,
     key,
     no_such_column,
@@ -73,13 +73,9 @@ def _text(cell: Any, written: Any) -> str:
         if cell.value is None and cell.data_type == "n":
             formula.reason = f"{formula} has no stored result; open the workbook in a spreadsheet and save it"
             return formula
-    return (
-        ""
-        if cell.value is None
-        else unmistakable(cell.value)
-        if type(cell.value) is float
-        else str(cell.value)
-    )
+    if cell.value is None:
+        return ""
+    return unmistakable(cell.value) if type(cell.value) is float else str(cell.value)
 
 
 def _rows(sheet: Any, as_written: Any, file: str) -> Iterator[Row]:
@@ -102,33 +98,33 @@ def _rows(sheet: Any, as_written: Any, file: str) -> Iterator[Row]:
         yield from ((line, cells if any(cells) else []) for line, cells in batch)
 
 
-def read_table(saved: bytes, column: Column) -> Rows:
-    with _reading(column.file):
-        has_formulas = _has_formulas(saved, column.file)
+def read_table(saved: bytes, source: Source) -> Rows:
+    with _reading(source.file):
+        has_formulas = _has_formulas(saved, source.file)
         book = load_workbook(io.BytesIO(saved), read_only=True, data_only=True)
         as_written = load_workbook(io.BytesIO(saved), read_only=True) if has_formulas else None
 
     def rows(name: str) -> Iterator[Row]:
-        return _rows(book[name], as_written[name] if as_written else None, column.file)
+        return _rows(book[name], as_written[name] if as_written else None, source.file)
 
     titles = [sheet.title for sheet in book.worksheets]
     tops = {
         name: list(islice(rows(name), HEADER_WITHIN))
         for name in titles
-        if not column.sheet or key(name) == key(column.sheet)
+        if not source.sheet or key(name) == key(source.sheet)
     }
     if not tops:
-        raise Problem(unknown("sheet", column.sheet, titles), key="sheet")
-    headers = {name: header for name, top in tops.items() if (header := find_header(top, column))}
+        raise Problem(unknown("sheet", source.sheet, titles), key="sheet")
+    headers = {name: header for name, top in tops.items() if (header := find_header(top, source))}
     if not headers:
-        raise no_such_column(list(tops.values()), column)
+        raise no_such_column(list(tops.values()), source)
     names = [
         name
         for name in headers
-        if column.name
+        if source.name
         or any(is_number(cell) or key(cell) in TRUTH for _, cells in tops[name] for cell in cells)
     ] or list(headers)[:1]
     if len(names) > 1:
-        what = f"'{column.name}'" if column.name else "numbers"
+        what = f"'{source.name}'" if source.name else "numbers"
         raise Problem(f"sheets {', '.join(names)} all have {what}; choose one with sheet:", key="column")
     return Rows(headers[names[0]], rows(names[0]))

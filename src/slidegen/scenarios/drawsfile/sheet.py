@@ -98,7 +98,8 @@ class Sheet:
     def numbers(self, column: int, rows: "list[int] | range") -> list[float]:
         texts = self.texts(column)
         values = as_numbers([texts[row] for row in rows], self.decimal, Wanted(yes_or_no=True)).tolist()
-        for row, value in zip(rows, values, strict=True):
-            if not -_LARGEST <= value <= _LARGEST:
-                raise self.problem(f"column {self.headings[column]}: {_fault(texts[row])}", row)
+        if not sum(map(abs, values)) <= _LARGEST:  # which is quicker than a look at each
+            for row, value in zip(rows, values, strict=True):
+                if not abs(value) <= _LARGEST:
+                    raise self.problem(f"column {self.headings[column]}: {_fault(texts[row])}", row)
         return values
