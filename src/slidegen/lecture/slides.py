@@ -164,6 +164,7 @@ class _SlideReader(Nesting):
         )
         private |= {NOTE} if "note" in names and closer == ":::" else set()
         private |= self.known.kinds([given.id]) if closer == ":::" else set()
+        private |= {SOLUTION} if given.id.startswith("sol-") and closer == ":::" else set()  # as in Quarto
         private |= {EXCLUDED} if given.get("visibility").lower() == "hidden" else set()
         if len(names) < len(given.classes) or any(
             key.startswith(("when-", "unless-")) for key, _ in given.values

@@ -5,7 +5,7 @@ import { isTooWide, roomIn } from "../deck/measure.js";
 const SMALLEST = 0.02;
 const PAGE_HEIGHTS = { a4: 257, letter: 239.4 }; // millimetres, within the margins of sheet.css
 const PIXELS = 96 / 25.4;
-const WHOLE = ".exercise, .callout, .slide-block, blockquote, figure, li, pre, table, tr";
+const WHOLE = ".exercise, .callout, .slide-block, blockquote, figure, li, pre, .solution, table, tr";
 
 export const isSheet = document.body.matches(".sheet");
 const all = (selector) => [...document.querySelectorAll(`main :is(${selector})`)];
