@@ -38,4 +38,4 @@ def test_each_fault_is_reported_at_its_line(course, chromium):
 
 
 def test_the_example_course_passes(chromium, tmp_path):
-    assert "5 decks checked: 0 findings" in CourseFolder.copy_of("content", tmp_path).run("check").stdout
+    assert "sheets checked: 0 findings" in CourseFolder.copy_of("content", tmp_path).run("check").stdout

@@ -135,3 +135,15 @@ def test_polling_sees_two_saves_in_one_second(course, server):
                 break
             time.sleep(0.05)
         assert word in page.read_text(encoding="utf-8")
+
+
+def test_a_sheet_keeps_its_place_and_shows_errors(course, port, view):
+    text = "---\nkind: sheet\n---\n" + "line\n\n" * 200
+    page = view(f"http://127.0.0.1:{port}/a/")
+    course.write("a.md", text + "before")
+    expect(page.locator(".sheet main")).to_contain_text("before", timeout=30_000)
+    page.wait_for_load_state()
+    page.evaluate("scrollTo(0, 3000)")
+    course.write("a.md", text + "{{ space(0) }}")
+    expect(page.locator("main .slide-error")).to_contain_text("a.md:404", timeout=30_000)
+    page.wait_for_function("Math.abs(scrollY - 3000) < 20")  # the fonts come after the page
