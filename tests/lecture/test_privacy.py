@@ -247,10 +247,17 @@ AROUND = st.sampled_from(
         "{{% vary n in [1, 2] %}}\n{}\n{{% endvary %}}",
     ]
 )
-HEADERS = st.sampled_from(["", "---\nformat: revealjs\n---\n"])
+HEADERS = st.sampled_from(
+    [
+        "",
+        "---\nformat: revealjs\n---\n",
+        "---\nkind: sheet\n---\n## a {.exercise}\n",
+        "---\nkind: sheet\nformat: revealjs\n---\n## a {.exercise}\n",
+    ]
+)
 
 
-@settings(max_examples=max(settings().max_examples, 400))
+@settings(max_examples=max(settings().max_examples, 800))
 @given(WORDS, FORMS, INSIDE, AROUND, st.sampled_from(["", " ", "    ", "\t"]), HEADERS)
 def test_a_marked_word_is_in_no_public_file(tmp_path_factory, word, form, inside, around, indent, header):
     course = CourseFolder(tmp_path_factory.getbasetemp() / "private")
