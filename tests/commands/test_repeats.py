@@ -17,13 +17,16 @@ TOO_FULL = "\n\n".join(["a line"] * 30)
 def visited(chromium, monkeypatch):
     """Gives the pages that the browser was sent to since it was last called."""
     pages = []
-    for name in ("check", "print"):
 
-        def noted(self, files, page, real=getattr(Browser, name), **options):
+    def noting(real):
+        def noted(self, files, page, **options):
             pages.append(page.partition("/")[0])
             return real(self, files, page, **options)
 
-        monkeypatch.setattr(Browser, name, noted)
+        return noted
+
+    for name in ("check", "print"):
+        monkeypatch.setattr(Browser, name, noting(getattr(Browser, name)))
     return lambda: [pages.pop(0) for _ in list(pages)]
 
 
@@ -40,7 +43,7 @@ def test_check_visits_only_a_changed_deck_and_still_reports_the_others(course, v
     course.write("b.md", TOO_FULL)
     assert "2 findings" in course.run("check", status=1).stdout and visited() == ["b"]
     (course.path / "templates").mkdir()
-    (course.path / "templates/custom.css").write_text(":root { --text: 8px }")
+    (course.path / "templates/custom.css").write_text(".remark-slide-content { font-size: 8px }")
     assert "0 findings" in course.run("check").stdout and visited() == ["a", "b"]
 
 
@@ -78,8 +81,16 @@ def test_export_prints_only_what_would_differ(course, visited):
     assert len(printed(course, "a")) == 1
 
 
-def test_a_pdf_with_a_picture_from_the_network_is_printed_each_time(course, chromium, tmp_path_factory):
+def test_a_pdf_with_a_picture_from_the_network_is_printed_each_time(
+    course, chromium, tmp_path_factory, monkeypatch
+):
     folder = tmp_path_factory.mktemp("remote")
+    # The test's server stands for the network, though a page may not usually reach this machine.
+    (folder / "browser").write_text(
+        f'#!/bin/sh\nexec {chromium} "$@" --disable-features=LocalNetworkAccessChecks\n'
+    )
+    (folder / "browser").chmod(0o755)
+    monkeypatch.setenv("SLIDEGEN_BROWSER", str(folder / "browser"))
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         course.write("a.md", f"![p](http://127.0.0.1:{server.server_port}/p.svg)")
