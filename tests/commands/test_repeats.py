@@ -85,14 +85,13 @@ def test_a_pdf_with_a_picture_from_the_network_is_printed_each_time(
     course, chromium, tmp_path_factory, monkeypatch
 ):
     folder = tmp_path_factory.mktemp("remote")
-    # The test's server stands for the network, though a page may not usually reach this machine.
-    (folder / "browser").write_text(
-        f'#!/bin/sh\nexec {chromium} "$@" --disable-features=LocalNetworkAccessChecks\n'
-    )
-    (folder / "browser").chmod(0o755)
-    monkeypatch.setenv("SLIDEGEN_BROWSER", str(folder / "browser"))
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
+        # The test's own server stands for one on the network.
+        public = f"--ip-address-space-overrides=127.0.0.1:{server.server_port}=public"
+        (folder / "browser").write_text(f'#!/bin/sh\nexec {chromium} "$@" {public}\n')
+        (folder / "browser").chmod(0o755)
+        monkeypatch.setenv("SLIDEGEN_BROWSER", str(folder / "browser"))
         course.write("a.md", f"![p](http://127.0.0.1:{server.server_port}/p.svg)")
         for word in ("old", "new"):
             (folder / "p.svg").write_text(picture(word))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
 from slidegen.deck.html.lists import MARKER, Marker, item_at
 from slidegen.support import limits, sentinels
 from slidegen.support.diagnostics import Problem
+from slidegen.support.memo import remembered
 from slidegen.support.sentinels import LIST, STEP
 
 if TYPE_CHECKING:
@@ -190,7 +191,7 @@ def _converter() -> "Markdown":
     return converter
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def _convert(text: str) -> str:
     # Python-Markdown's time grows with the square of a paragraph's unmatched marks.
     for block in text.split("\n\n"):

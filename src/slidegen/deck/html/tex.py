@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
 from slidegen.support import limits
@@ -75,8 +76,7 @@ class BadTex(Problem):
         self.line = line
 
 
-@cache
-def _engine() -> Callable[[str], str]:
+def _load() -> Callable[[str], str]:
     try:
         import quickjs
 
@@ -90,6 +90,22 @@ def _engine() -> Callable[[str], str]:
     context.eval((VENDOR / "katex.js").read_text(encoding="utf-8") + _SCRIPT)
     evaluate: Callable[[str], str] = context.eval
     return evaluate
+
+
+@cache
+def _loading() -> tuple[ThreadPoolExecutor, Future[Callable[[str], str]]]:
+    """A QuickJS context must stay on one thread. Python runs on while that one loads KaTeX."""
+    thread = ThreadPoolExecutor(1)
+    return thread, thread.submit(_load)
+
+
+def load_ahead() -> None:
+    _loading()
+
+
+def _engine() -> Callable[[str], str]:
+    thread, loaded = _loading()
+    return lambda script: thread.submit(loaded.result(), script).result()
 
 
 def _hex(model: str, parts: str) -> str:
