@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -39,13 +40,25 @@ def change(path: Path, pattern: str, start: str) -> int:
     return number
 
 
+def builds(course: Path, lecture: Path) -> dict[str, Callable[[], tuple[float, float]]]:
+    def after(prepare: Callable[[], object]) -> Callable[[], tuple[float, float]]:
+        return lambda: (prepare(), run(course, SLIDEGEN, "build"))[1]
+
+    return {
+        "Build from nothing": after(lambda: shutil.rmtree(course / "build", ignore_errors=True)),
+        "`build` after one parameter changes": after(lambda: change(lecture, r"shape: \d+", "shape: ")),
+        "`build` after a prose edit": after(lambda: change(lecture, r"the data\d*", "the data")),
+        "`build` with nothing changed": after(lambda: None),
+    }
+
+
 def table(headings: list[str], rows: list[list[str]]) -> None:
     for row in (headings, ["---"] * len(headings), *rows):
         print("| " + " | ".join(row) + " |")
     print(flush=True)
 
 
-def save_to_screen(course: Path, slide: int, edit: Callable[[], str]) -> float:
+def save_to_screen(course: Path, slide: int, edit: Callable[[], str], rounds: int = ROUNDS) -> float:
     """From the edit until a frame has been painted of which the script that it gives is true."""
     command = [SLIDEGEN, "serve", "--no-open", "--port", "0"]
     with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True) as server:
@@ -54,7 +67,7 @@ def save_to_screen(course: Path, slide: int, edit: Callable[[], str]) -> float:
             with viewer() as page:
                 page.goto(f"{address}lecture/#/{slide}")
                 times = []
-                for _ in range(ROUNDS):
+                for _ in range(rounds):
                     time.sleep(1)
                     started = time.perf_counter()
                     page.wait_for_function(edit())

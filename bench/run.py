@@ -1,6 +1,6 @@
 """Times slidegen beside its peers in one run, and on courses of growing size. Prints Markdown tables.
 
-Usage: python -m bench.run [peers] [browser] [scale] [vary] [written] [simulation]    (default: all)
+Usage: python -m bench.run [peers] [browser] [scale] [example] [vary] [written] [simulation]    (default: all)
 """
 
 import gzip
@@ -10,60 +10,15 @@ import shutil
 import statistics
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from bench.measuring import HERE, ROUNDS, SLIDEGEN, change, run, save_to_screen, table
+from bench.courses import example, scale
+from bench.measuring import HERE, ROUNDS, SLIDEGEN, builds, run, table
+from bench.peers import peers
 from bench.written import written
 from tools.viewer import viewer
-
-
-def builds(course: Path, lecture: Path) -> dict[str, Callable[[], tuple[float, float]]]:
-    def after(prepare: Callable[[], object]) -> Callable[[], tuple[float, float]]:
-        return lambda: (prepare(), run(course, SLIDEGEN, "build"))[1]
-
-    return {
-        "Build from nothing": after(lambda: shutil.rmtree(course / "build", ignore_errors=True)),
-        "`build` after one parameter changes": after(lambda: change(lecture, r"shape: \d+", "shape: ")),
-        "`build` after a prose edit": after(lambda: change(lecture, r"the data\d*", "the data")),
-        "`build` with nothing changed": after(lambda: None),
-    }
-
-
-def peers(scratch: Path) -> None:
-    course, marp = scratch / "slidegen", HERE / "node_modules/.bin/marp"
-    if not marp.exists():
-        sys.exit("Marp is not installed; run make bench")
-
-    def marp_route() -> tuple[float, float]:
-        figures = run(scratch / "marp", sys.executable, "figs.py")
-        slides = run(scratch / "marp", marp, "--no-stdin", "slides/lecture.md", "-o", "slides/lecture.html")
-        return figures[0] + slides[0], 0
-
-    def quarto() -> tuple[float, float]:
-        shutil.rmtree(scratch / "quarto/.quarto", ignore_errors=True)
-        return run(scratch / "quarto", "quarto", "render", "lecture.qmd", "--no-execute-daemon")
-
-    def new_shape() -> str:
-        shape = change(course / "content/lecture.md", r"shape: \d+", "shape: ")
-        return f"document.querySelector('.present svg')?.textContent.includes('Gamma({shape}, 4)')"
-
-    work = {"The Marp route": marp_route} | ({"Quarto": quarto} if shutil.which("quarto") else {})
-    work |= builds(course, course / "content/lecture.md")
-    # Taking turns spreads the machine's noise over all of them. The first round only warms the disk cache.
-    rounds = [{name: step()[0] for name, step in work.items()} for _ in range(ROUNDS + 1)][1:]
-    times = {name: statistics.median(seconds[name] for seconds in rounds) for name in work}
-    times["`serve`: from saving a parameter to the new figure on screen"] = save_to_screen(
-        course, 13, new_shape
-    )
-    rows = [
-        [name, f"{seconds:.2f}", f"{times['The Marp route'] / seconds:.1f}"]
-        for name, seconds in times.items()
-    ]
-    table(["Work", "Seconds", "Times faster than the Marp route"], rows)
-
 
 DRAG = """root => {
   const range = root.querySelector("[name=n]");
@@ -98,9 +53,11 @@ def in_the_browser(scratch: Path) -> None:
     with viewer() as page:
         for deck in sorted(example.glob("build/site/*/index.html")):
             page.goto(deck.as_uri())
+            if not page.locator("main.deck .explore").count():
+                continue
             page.wait_for_function("Reveal.isReady()")
             page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.explore')))")
-            rows.append([deck.parent.name, f"{page.locator('.explore').evaluate(DRAG):.1f}"])
+            rows.append([deck.parent.name, f"{page.locator('.explore').first.evaluate(DRAG):.1f}"])
     kinds = {
         "Page, with its figures": ".html",
         "Scripts": ".js",
@@ -115,49 +72,6 @@ def in_the_browser(scratch: Path) -> None:
     sliders = sum(size for path, size in sizes.items() if path.name.startswith(("explore", "sliders")))
     table(["Loaded", "kB gzipped"], [*weights, ["Of which the sliders", f"{sliders:.0f}"]])
     table(["Sliders of", "Milliseconds a redraw"], rows)
-
-
-def made_up_course(folder: Path, lectures: int, slides: int) -> Path:
-    """Every figure differs from every other. A third of the slides have one."""
-    (folder / "content").mkdir(parents=True)
-    for lecture in range(lectures):
-        header, body = "---\ntitle: A lecture\nscenarios:\n", ""
-        for index in range(slides // 3):
-            prior = f"{{shape: {2 + lecture}, rate: {1 + index / 10 + lecture / 1e4:.4f}}}"
-            header += f"  s{index}: {{model: gamma-poisson, prior: {prior}, data: [{index % 9}, 4, 1]}}\n"
-            body += (
-                f"## Before the data\n\n- the mean is {{{{ s{index}.prior.mean }}}}\n\n--\n\n"
-                "- and **so** on\n---\n"
-                f"## The update\n\n{{{{ derivation(s{index}) }}}}\n---\n"
-                f"## After\n\n{{{{ plot(s{index}) }}}}\n---\n"
-            )
-        (folder / f"content/{lecture}.md").write_text(f"{header}---\n{body}", encoding="utf-8")
-    return folder
-
-
-def scale(scratch: Path) -> None:
-    sizes = {
-        "1 lecture": (1, 30),
-        "30 lectures": (30, 30),
-        "300 lectures": (300, 30),
-        "60 slides": (1, 60),
-        "600 slides": (1, 600),
-    }
-    columns = []
-    for name, size in sizes.items():
-        course = made_up_course(scratch / name, *size)
-        steps = builds(course, course / "content/0.md")
-        results = {
-            work: min(step() for _ in range(1 if "from nothing" in work else 3))
-            for work, step in steps.items()
-        }
-        results |= {f"`{command}`": run(course, SLIDEGEN, command) for command in ("figures", "check")}
-        column = {work: f"{seconds:.2f}" for work, (seconds, _) in results.items()}
-        columns.append(
-            column | {"Peak memory of a process, MB": f"{max(memory for _, memory in results.values()):.0f}"}
-        )
-        shutil.rmtree(course)
-    table(["Seconds", *sizes], [[work, *(column[work] for column in columns)] for work in columns[0]])
 
 
 def added_by(scratch: Path, slide: str, title: str) -> None:
@@ -199,6 +113,7 @@ def main() -> None:
         "peers": peers,
         "browser": in_the_browser,
         "scale": scale,
+        "example": example,
         "vary": vary,
         "written": written,
         "simulation": simulation,
@@ -206,7 +121,7 @@ def main() -> None:
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
-            for peer in ("slidegen", "marp", "quarto"):
+            for peer in ("slidegen", "marp", "xaringan", "quarto"):
                 shutil.copytree(HERE / peer, Path(scratch, peer))
             parts[name](Path(scratch))
 
