@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 class _Memory(NamedTuple):
     known: dict[str, Any]
     used: dict[str, Any]
+    hashes: dict[int, tuple[bytes, Any]]
 
 
 _memory: ContextVar[_Memory | None] = ContextVar("memory", default=None)
@@ -35,7 +36,8 @@ def _encode(value: Any, write: Callable[[bytes], None]) -> None:
     write(b"<%b " % kind.__qualname__.encode())
     parts: Any = ()
     if isinstance(value, str | PurePath):
-        parts = [str(value).encode(errors="surrogatepass")]
+        data = str(value).encode(errors="surrogatepass")
+        write(b"%d:%b" % (len(data), data))
     elif isinstance(value, bytes | array):
         data = bytes(value)
         write(b"%d:%b" % (len(data), data))
@@ -51,7 +53,7 @@ def _encode(value: Any, write: Callable[[bytes], None]) -> None:
     elif hasattr(kind, "cache_key"):
         parts = [value.cache_key]
     elif is_dataclass(value):
-        parts = [kind.__module__, *(getattr(value, item.name) for item in fields(value))]
+        write(_hash_of_fields(value))
     elif kind.__module__ == "numpy" and not value.dtype.hasobject:
         parts = str(value.dtype), value.shape, value.tobytes()
     else:  # a repr may leave things out, as numpy's does
@@ -59,6 +61,16 @@ def _encode(value: Any, write: Callable[[bytes], None]) -> None:
     for part in parts:
         _encode(part, write)
     write(b">")
+
+
+def _hash_of_fields(value: Any) -> bytes:
+    """One prior is in hundreds of keys. If it is frozen, a build of its lecture goes through it once."""
+    memory = _memory.get()
+    hashes = memory.hashes if memory and value.__dataclass_params__.frozen else {}
+    if id(value) not in hashes:
+        parts = (getattr(value, item.name) for item in fields(value))
+        hashes[id(value)] = key_of(type(value).__module__, *parts).encode(), value  # held, so its id stays its own
+    return hashes[id(value)][0]
 
 
 def key_of(*values: Any) -> str:
@@ -71,7 +83,7 @@ def key_of(*values: Any) -> str:
 @contextmanager
 def remembering(known: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Answer from `known` where possible. Yields the results that were used, to be kept for next time."""
-    memory = _Memory(known, {})
+    memory = _Memory(known, {}, {})
     token = _memory.set(memory)
     try:
         yield memory.used
