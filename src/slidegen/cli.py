@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that none waits for the others."""
 
+import atexit
 import gc
 import os
 import sys
@@ -331,7 +332,11 @@ def main() -> None:
     warnings.filterwarnings("ignore", "The soupsieve package")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    status: list[int] = []
+    # Registered first, it runs last, and spares Python taking all of those objects apart on its way out.
+    atexit.register(lambda: status and os._exit(status[0]))
     try:
         commands(prog_name="slidegen")
-    finally:
-        gc.freeze()  # or Python searches all of those objects for garbage on its way out
+    except SystemExit as stop:
+        status.append(int(stop.code or 0))  # click has flushed all that it printed
+        raise

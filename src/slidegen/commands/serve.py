@@ -157,12 +157,7 @@ def serve(
         report = rebuild()
         threading.Thread(target=server.serve_forever, daemon=True).start()
         # The first edit should not be the one that waits for these.
-        for module in (
-            "scipy.special",
-            "slidegen.site.compiler",
-            "slidegen.figures.draw",
-            "matplotlib.backends.backend_svg",
-        ):
+        for module in ("scipy.special", "slidegen.site.compiler", "slidegen.figures.draw"):
             import_module(module)
         on_ready(f"http://127.0.0.1:{server.server_port}/")
         keep_building(course, report, partial(rebuild, quietly=True))

@@ -5,7 +5,9 @@ import pickle
 import signal
 import sys
 
+from slidegen.figures.marks import Axis, Chart, Panel
 from slidegen.support.diagnostics import Problem
+from slidegen.support.theme import Theme
 
 
 def main() -> None:
@@ -13,6 +15,11 @@ def main() -> None:
     gc.disable()  # importing makes many objects and no garbage
     from slidegen.figures.draw import draw
 
+    # While no chart has come yet, this loads the fonts.
+    draw(
+        Chart([Panel([], Axis(0, 1), Axis(0, 1))], 1, (400, 300), "", "x", "y", Theme().figure_style),
+        "inline",
+    )
     gc.freeze()
     gc.enable()
     while True:

@@ -143,6 +143,8 @@ class Compiler:
         advance(0 if attempt.figure_keys else 1)
         if deck is None:
             return attempt
+        if not deck.header.is_sheet:
+            self.pages.load_ahead("page.html", "deck.html", "controls.html", "read.html")
         drawings: list[str | Diagnostic] = []
         for use, key in zip(deck.figures, attempt.figure_keys, strict=False):
             try:

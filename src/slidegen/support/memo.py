@@ -69,7 +69,10 @@ def _hash_of_fields(value: Any) -> bytes:
     hashes = memory.hashes if memory and value.__dataclass_params__.frozen else {}
     if id(value) not in hashes:
         parts = (getattr(value, item.name) for item in fields(value))
-        hashes[id(value)] = key_of(type(value).__module__, *parts).encode(), value  # held, so its id stays its own
+        hashes[id(value)] = (
+            key_of(type(value).__module__, *parts).encode(),
+            value,
+        )  # held, so its id stays its own
     return hashes[id(value)][0]
 
 

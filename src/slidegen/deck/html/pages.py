@@ -5,6 +5,7 @@ import posixpath
 import re
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from html import escape
 from typing import Any
@@ -101,6 +102,12 @@ class Pages:
         hashed, needed = self._bundle(names)
         files.update(needed)
         return root + hashed
+
+    def load_ahead(self, *templates: str) -> None:
+        """For a moment that would be spent waiting. A fault shows when the page is rendered."""
+        for template in templates:
+            with suppress(Exception):
+                self._environment.get_template(template)
 
     def render(self, template: str, files: dict[str, bytes], root: str = "", **context: Any) -> str:
         """The theme files that the page asks for are added to `files`."""
