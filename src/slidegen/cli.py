@@ -325,6 +325,8 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "slidegen", *sys.argv[1:]])
     # Most of a build is importing, which makes many objects and little garbage.
     gc.set_threshold(200_000, 20, 100)
+    # Threads here only pass work to other processes, which stand idle while those wait for their turn.
+    sys.setswitchinterval(0.001)
     # Nothing here multiplies large matrices, and starting BLAS's threads takes a core from drawing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Beautiful Soup can do without its CSS selectors. Nothing here uses them, and they are slow to import.

@@ -48,7 +48,7 @@ def keep_building(course: Course, report: Report, build: Callable[[], Report]) -
             watch_filter=None,
             recursive=False,
             debounce=200,
-            step=10,
+            step=4,
             rust_timeout=100,
             yield_on_timeout=True,
         )
