@@ -31,16 +31,21 @@ def test_the_gallery_builds(course):
     assert len(slides) == text.count("](img/") and all(slide.select("svg, table, math") for slide in slides)
 
 
-def architecture_example(name, monkeypatch):
+def test_the_reference_has_every_call():
+    listed = set(re.findall(r"`(\w+)[(`]", PAGES[ROOT / "docs/reference.md"]))
+    assert not table.TABLE.keys() - listed
+
+
+def extension(name, monkeypatch):
     module = ModuleType(name)
     monkeypatch.setitem(sys.modules, name, module)
-    blocks = re.findall(r"(?s)```python\n(.*?)```", PAGES[ROOT / "docs/architecture.md"])
+    blocks = re.findall(r"(?s)```python\n(.*?)```", PAGES[ROOT / "docs/extending.md"])
     exec(next(block for block in blocks if name in block), vars(module))
     return getattr(module, name)
 
 
-def test_a_figure_is_added_as_the_architecture_says(course, monkeypatch):
-    monkeypatch.setitem(table.TABLE, "forest", table.figure(architecture_example("forest", monkeypatch)))
+def test_a_figure_is_added_as_the_manual_says(course, monkeypatch):
+    monkeypatch.setitem(table.TABLE, "forest", table.figure(extension("forest", monkeypatch)))
     svg = course.slide("{{ forest(Gamma(23, 8), title='Mine', width=600) }}").svg
     assert svg["aria-label"] == "The interval 1.82 to 4.16." and {"Mine", "rate"} <= set(
         map(words, svg.select("text"))
@@ -48,10 +53,8 @@ def test_a_figure_is_added_as_the_architecture_says(course, monkeypatch):
     assert svg.select(".fragment") and svg["viewbox"].split()[2] == "600"
 
 
-def test_a_dialect_is_added_as_the_architecture_says(course, monkeypatch):
-    monkeypatch.setattr(
-        dialects, "DIALECTS", (architecture_example("ByHeadings", monkeypatch)(), *dialects.DIALECTS)
-    )
+def test_a_dialect_is_added_as_the_manual_says(course, monkeypatch):
+    monkeypatch.setattr(dialects, "DIALECTS", (extension("ByHeadings", monkeypatch)(), *dialects.DIALECTS))
     slides = course.slides("---\nslide-level: 2\n---\n## A\n.solution[42]\n## B\nb", "--strict")
     assert list(map(words, slides)) == ["A", "B b"]
 
@@ -78,5 +81,6 @@ def test_links_lead_somewhere(path):
         target = (path.parent / file).resolve() if file else path
         assert target.exists()
         assert not anchor or anchor in [
-            title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", PAGES[target])
+            re.sub("[',]", "", title.lower()).replace(" ", "-")
+            for title in re.findall(r"(?m)^#+ (.*)", PAGES[target])
         ]

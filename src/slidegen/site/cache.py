@@ -74,12 +74,12 @@ class Cache:
         with suppress(OSError):
             write_whole(self.folder / kind / key, digest(key, data).encode() + data, self.folder / "partial")
 
-    def for_chains(self) -> AbstractContextManager[None]:
+    def for_large_results(self) -> AbstractContextManager[None]:
         from slidegen.support.memo import storing
 
         return storing(
-            lambda key: self.get("chains", digest(program_key(), key)),
-            lambda key, data: self.put("chains", digest(program_key(), key), data),
+            lambda key: self.get("results", digest(program_key(), key)),
+            lambda key, data: self.put("results", digest(program_key(), key), data),
         )
 
     def load(self, kind: str, key: str) -> dict[str, Any]:

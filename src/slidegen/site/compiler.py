@@ -115,14 +115,15 @@ class Compiler:
 
     def trial(self, lecture: str, reader: Reader) -> None:
         """Compile for the sake of what the `reader` records."""
-        with suppress(Exception), remembering(self.cache.load("memo", digest(lecture, self.options.edition))):
+        known = self.cache.load("memo", digest(lecture, self.options.edition))
+        with suppress(Exception), remembering(known), self.cache.for_large_results():
             header, body = self.settings.open(lecture, reader, self.options.overrides, Log())
             compile_deck(header, body, Edition(), reader, self.pages, Log())
 
     def _start(self, lecture: str) -> Attempt:
         attempt = Attempt(lecture, Reader(self.tree))
         try:
-            with self.cache.for_chains():
+            with self.cache.for_large_results():
                 self._compile(attempt)
         except NotSlides as page:
             attempt.is_page = not self.course.is_named(lecture)
