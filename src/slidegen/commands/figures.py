@@ -60,7 +60,7 @@ def write_figures(course: Course, kinds: Sequence[str]) -> Report:
     report, cache, tree = Report(), Cache(course.build / "cache"), course.tree()
     files, settings_files = course.sources()
     settings, style = CourseSettings(settings_files, tree), course.theme().figure_style
-    with cache.locked(), closing(Painter()) as painter:
+    with cache.locked(), cache.for_large_results(), closing(Painter()) as painter:
         output = Output((course.build / "figures").resolve(), "figures", cache)
         drawings = Drawings(cache, painter, report)
         lazy.before_import[:] = [painter.hire]

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from slidegen.commands.git import Git
+from slidegen.site.course import work_tree
 from slidegen.support.diagnostics import Place, Problem
 
 _FILES = {
@@ -63,7 +64,7 @@ def _requirement(given: str) -> str:
 
 def _misplaced_workflow(folder: Path) -> list[str]:
     folder = folder.resolve()
-    top = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
+    top = work_tree(folder)
     if top == folder:
         return []
     course = json.dumps(folder.relative_to(top).as_posix())

@@ -17,7 +17,7 @@ from slidegen.site.lectures import CourseSettings
 from slidegen.site.parts import included_files
 from slidegen.site.report import Report
 from slidegen.support.diagnostics import Place
-from slidegen.support.files import Reader, digest
+from slidegen.support.files import Reader
 from slidegen.support.language import FORMULA, NUMBER, SLOT, Language, pattern_of, speaking
 from slidegen.support.memo import remembering
 from slidegen.support.theme import VENDOR
@@ -57,8 +57,8 @@ def words_to_translate(course: Course) -> tuple[str, Report]:
                 reader, heard = Reader(tree), set(of_scripts)
                 header, body = settings.open(lecture, reader, (), report.log)
                 language = language_of(header, heard)
-                # What was remembered from a build is not said again, but every chart is made anew below.
-                with speaking(language), remembering(cache.load("memo", digest(lecture, "site"))):
+                # What a build remembered would not be said again, so this starts with no memory.
+                with speaking(language), remembering({}), cache.for_large_results():
                     deck = compile_deck(header, body, Edition(private=True), reader, pages, report.log)
                     for use in deck.figures:
                         with report.log.catching(use.place):

@@ -189,6 +189,7 @@ class _Build:
             report.new += [lecture] if is_new else []
             failed = self.options.strict and self.options.stops_at(attempt.log)
             report.built, report.failed = report.built + (not failed), report.failed + failed
+            report.sheets += not failed and attempt.card["kind"] == "sheet"
         record, before = _record(attempt), self.records.get(lecture, {}).get("facts", {})
         prefix = f"{owner}: " if len(self.kept) > 2 else ""
         report.moved += [

@@ -100,7 +100,7 @@ def _as_named(path: Path) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
-def _work_tree(start: Path) -> Path:
+def work_tree(start: Path) -> Path:
     return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
 
 
@@ -120,9 +120,9 @@ def find_course(path: Path) -> Course:
         return Course(content.parent, content.parent, None if path == content else path)
     project = next(filter(_is_quarto_project, (path, *path.parents)), None)
     if project and (path.is_dir() or is_quartos(path.name)):
-        return Course(project, _work_tree(project), None if path == project else path)
+        return Course(project, work_tree(project), None if path == project else path)
     if path.is_dir():
         raise Problem(
             "no content/ folder here; name a lecture file, or start a course with: slidegen new DIR", shown
         )
-    return Course(path.parent, _work_tree(path.parent), path, lone=True)
+    return Course(path.parent, work_tree(path.parent), path, lone=True)

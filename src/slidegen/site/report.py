@@ -25,6 +25,7 @@ class Report:
     withdrawn: list[str] = field(default_factory=list)
     inputs: set[str] = field(default_factory=set)
     built: int = 0
+    sheets: int = 0  # of those that were built
     unchanged: int = 0
     failed: int = 0
     drawn: int = 0
@@ -38,8 +39,11 @@ class Report:
 
     def summary(self) -> list[str]:
         failed = f", {self.failed} failed" if self.failed else ""
+        decks = self.built - self.sheets
+        made = [counted(decks, "deck")] if decks or not self.sheets else []
+        made += [counted(self.sheets, "sheet")] if self.sheets else []
         lines = [
-            f"{counted(self.built, 'deck')} built, {self.unchanged} unchanged{failed}; "
+            f"{' and '.join(made)} built, {self.unchanged} unchanged{failed}; "
             f"{counted(self.drawn, 'figure')} drawn, {self.reused} reused",
             *self.moved[:_MOST_MOVES],
         ]
