@@ -14,7 +14,7 @@ from slidegen.site.course import find_course
 from slidegen.site.options import Options
 
 ROOT = Path(__file__).parents[1]
-SHOWCASE = ("Another phone", "What shape and rate do", "Deriving the posterior", "Try it")
+SHOWCASE = ("Prior, likelihood, posterior", "What shape and rate do", "Deriving the posterior", "Try it")
 GO_TO = "title => Reveal.slide(Reveal.getSlides().findIndex(s => s.textContent.includes(title)), 0, 99)"
 
 
