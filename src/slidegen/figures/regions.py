@@ -7,6 +7,7 @@ that density over the points themselves, so smoothing may soften a region's shap
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from contourpy import contour_generator  # matplotlib's own
@@ -21,6 +22,8 @@ LINE = (-math.inf, math.inf)
 _FITTED = 3000  # points, which are enough to find the way to straighten them all
 _MOST_CELLS = 700  # along one side
 _ENOUGH = 200  # points under a kernel
+_NOISE = 0.015  # in mean log density: the most that sending a bound away gains by following noise
+_NEAREST = 500  # points, which tell how a density meets its bound
 _CLEAR = 15  # pixels that a label keeps from other lines
 
 
@@ -108,9 +111,33 @@ def _cells(sample: Array, count: float) -> tuple[Array, float]:
     return cells, max(width / (cells[1] - cells[0]), 1)
 
 
+def _walls(x: Array, weights: Array, warp: _Warp) -> Range:
+    """Those of the warp's bounds at which the density is level, or falls less than in proportion."""
+    ends = [warp.low, warp.high]
+    for side, end in enumerate(ends):
+        if math.isfinite(end):
+            nearest = np.argsort(abs(x - end))[:_NEAREST]
+            logs = np.log(abs(x[nearest] - end) + 1e-300)
+            # If the mass within d of the bound is d to some power, this mean is 1 over that power.
+            if np.average(logs[-1] - logs, weights=weights[nearest] + 1e-300) < 0.53:
+                ends[side] = LINE[side]
+    return ends[0], ends[1]
+
+
+def _share_within(x: Array, support: Range, axis: int) -> Array:
+    """Of each cell, whose middle is at `x`."""
+    ends = ((end - x) / np.gradient(x, axis=axis) for end in support)
+    low, high = (np.nan_to_num(end).clip(-0.5, 0.5) for end in ends)
+    return high - low
+
+
 class _Density:
-    def __init__(self, points: Array, weights: Array, sample: Array, supports: Sequence[Range]) -> None:
-        self.map = _Straightened(sample, supports)
+    def __init__(
+        self, points: Array, weights: Array, sample: Array, supports: Sequence[Range], walls: Sequence[Range]
+    ) -> None:
+        """A bound that is among the `walls` stays where it is."""
+        self.map = _Straightened(sample, np.where(np.isfinite(walls), LINE, supports).tolist())
+        self.walls = walls
         (self.u, along), (self.v, across) = (_cells(own, 1 / (weights @ weights)) for own in self.map(sample))
         steps, shape = (self.u[1] - self.u[0], self.v[1] - self.v[0]), (len(self.u), len(self.v))
         u, v = self.map(points)
@@ -120,19 +147,31 @@ class _Density:
         masses[[0, -1]], masses[:, [0, -1]] = 0, 0  # what lies beyond the cells
         # Towards a bound that was sent away the density falls steeply, and a broad kernel would raise it.
         broader = [1 if warp.is_bounded else 2.3 for warp in self.map.warps]
-        fine = ndimage.gaussian_filter(masses, (along, across), mode="constant")
-        broad = ndimage.gaussian_filter(masses, (broader[0] * along, broader[1] * across), mode="constant")
+        *places, log_areas = self.map.back(self.u[:, None], self.v)
+        within = np.ones(shape)
+        for axis in (axis for axis in (0, 1) if walls[axis] != LINE):
+            within *= _share_within(places[axis], walls[axis], axis)
+
+        def smoothed(*sds: float) -> Array:
+            """Only the part of a kernel that is within the walls counts."""
+            found = ndimage.gaussian_filter(masses, sds, mode="constant")
+            return found if within.all() else found / ndimage.gaussian_filter(within, sds).clip(0.05)
+
+        fine, broad = smoothed(along, across), smoothed(broader[0] * along, broader[1] * across)
         # Where few points lie under the kernel, a broader one takes over, so outer contours are smooth too.
         under = broad * 4 * math.pi * along * across / (weights @ weights)
         smooth = (under * fine + _ENOUGH * broad) / (under + _ENOUGH)
         # Where only a point or two lie, a thin cell would turn their noise into islands.
         smooth[smooth < 1e-4 * smooth.max()] = 0
-        logs = np.log(smooth / math.prod(steps)) - self.map.back(self.u[:, None], self.v)[2]
+        smooth[~ndimage.binary_dilation(within > 0)] = 0
+        logs = np.log(smooth / math.prod(steps)) - log_areas
         floor = logs[np.isfinite(logs)].min() - 1
         self.logs = np.where(np.isfinite(logs), logs, floor)
         self.logs[[0, -1]], self.logs[:, [0, -1]] = floor, floor  # so that every ring closes
         self.at_points = ndimage.map_coordinates(self.logs, at, order=1, cval=floor)
         self.weights = weights
+        # A wall across u stays straight, and so is followed a little better.
+        self.merit = weights @ self.at_points + _NOISE * np.isfinite(walls).sum(axis=1) @ [1, 0.7]
 
     def contours(self, masses: Sequence[float]) -> Iterator[tuple[Array, Array]]:
         order = np.argsort(-self.at_points)
@@ -142,7 +181,7 @@ class _Density:
             found: Any = generator.lines(height)
             rings = np.concatenate([part for ring in found for part in (ring, [[np.nan, np.nan]])])
             x, y, _ = self.map.back(rings[:, 1:], rings[:, :1])
-            yield x[:, 0], y[:, 0]
+            yield x[:, 0].clip(*self.walls[0]), y[:, 0].clip(*self.walls[1])
 
 
 def densest_regions(
@@ -157,10 +196,18 @@ def densest_regions(
             "contours are for continuous quantities, and here one value has a probability of its own"
         )
     with np.errstate(all="ignore"):
-        # A funnel straightens in one direction only, so both are tried.
-        ways = {way: _Density(points[::way], weights, sample[::way], supports[::way]) for way in (1, -1)}
-        way = max(ways, key=lambda way: weights @ ways[way].at_points)
-        found = zip(masses, ways[way].contours(masses), strict=True)
+        # A funnel straightens in one direction only, so both are tried. It needs its bound sent away, as
+        # does a spike; but that spreads the points of a level density so thinly that it is all noise there.
+        choices = (
+            dict.fromkeys([LINE, _walls(every, weights, _Warp(own, support))])
+            for every, own, support in zip(points, sample, supports, strict=True)
+        )
+        tried = (
+            (way, _Density(points[::way], weights, sample[::way], supports[::way], walls[::way]))
+            for way, walls in product((1, -1), product(*choices))
+        )
+        way, best = max(tried, key=lambda pair: pair[1].merit)
+        found = zip(masses, best.contours(masses), strict=True)
         return [Contour(mass, np.column_stack(pair[::way])) for mass, pair in found]
 
 

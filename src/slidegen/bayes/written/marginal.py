@@ -41,13 +41,20 @@ def _needed(y: Array, scores: Array, errors: Array) -> Array:
     kept = np.arange(len(y)) % _BETWEEN == 0
     for _ in range(4):
         misses = np.abs(interpolate.PchipInterpolator(y[kept], scores[kept])(y) - scores) / (
-            3 * errors + 5e-4
+            6 * errors + 5e-4
         )
         worst = (misses > 1) & (misses == ndimage.maximum_filter1d(misses, 5))
         if not worst.any():
             break
         kept |= worst
     return kept
+
+
+def _averaged(y: Array, scores: Array, kept: Array) -> Array:
+    """At the knots that are kept. Those between them take out noise, which would pass for a shape."""
+    curve = interpolate.CubicSpline(y[kept], scores[kept])(y[: kept[-1] + 1])
+    misses = scores[: len(curve)] - curve
+    return scores[kept] + ndimage.gaussian_filter1d(misses, _BETWEEN / 2, mode="constant")[kept]
 
 
 def _smoothed(y: Array, scores: Array, errors: Array) -> Array:
@@ -122,8 +129,9 @@ def _continuous(cloud: Cloud, x: Array, support: Range) -> Tabulated:
     )
     if len(kept) < 20 * _BETWEEN:
         raise Problem("this distribution is too concentrated for its shape to be found")
-    kept = kept[_needed(knots[kept], scores[kept], errors[kept])]
-    curve = _smoothed(knots[kept], scores[kept], errors[kept])
+    needed = np.flatnonzero(_needed(knots[kept], scores[kept], errors[kept]))
+    averages, kept = _averaged(knots[kept], scores[kept], needed), kept[needed]
+    curve = _smoothed(knots[kept], averages, errors[kept])
     at, first = np.unique(
         Stretch(*support).x(knots[kept]) if math.isfinite(min(map(abs, support))) else knots[kept],
         return_index=True,
