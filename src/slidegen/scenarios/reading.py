@@ -23,6 +23,7 @@ from slidegen.support.diagnostics import Diagnostic, Log, Problem, unknown
 from slidegen.support.files import Reader
 
 _ANOTHERS = re.compile(r"(\w+)\.(prior|posterior)")
+_AS_TYPED = ("model", "file", "label")  # a written model keeps its params by name, for but()
 
 
 def _with_calls_whole(setting: Setting) -> Setting:
@@ -37,6 +38,25 @@ def _with_calls_whole(setting: Setting) -> Setting:
         else:
             entries.append(entry)
     return replace(setting, value={entry.name: entry for entry in entries})
+
+
+def _with_params(setting: Setting, params: Mapping[str, Any]) -> Setting:
+    """With each `params.x` that is a number put in, as if it had been typed there."""
+    value = setting.value
+
+    def number(match: re.Match[str]) -> str:
+        if isinstance(found := params.get(match[1]), bool) or not isinstance(found, int | float):
+            return match[0]
+        text = str(found) if isinstance(found, int) else repr(float(found))
+        return f"({text})" if found < 0 and setting.name.lower() == "pdf" else text
+
+    if isinstance(value, dict):
+        return replace(setting, value={key: _with_params(entry, params) for key, entry in value.items()})
+    if isinstance(value, list):
+        return replace(setting, value=[_with_params(item, params) for item in value])
+    if value and "params." in value and setting.name.lower() not in _AS_TYPED:
+        return replace(setting, value=re.sub(r"\bparams\.(\w+)", number, value))
+    return setting
 
 
 def _models(setting: Setting) -> list[Setting]:
@@ -69,7 +89,8 @@ class _ScenarioReader:
         if name not in self.done:
             self.chain.append(name)
             try:
-                self.done[name] = self.scenario(_with_calls_whole(self.settings[name]))
+                setting = _with_params(_with_calls_whole(self.settings[name]), self.params)
+                self.done[name] = self.scenario(setting)
             except Problem as problem:
                 self.done[name] = self.log.add(problem.at(self.settings[name].place))
             self.chain.pop()
