@@ -11,6 +11,7 @@ from scipy import stats
 
 from slidegen.bayes.simulation.draws import Chains, unknowns_of
 from slidegen.figures.draw import draw
+from slidegen.figures.layout import Layout
 from slidegen.figures.marks import Area, Bars, Line, Points, Strand
 from slidegen.library.table import for_jinja
 from slidegen.support.diagnostics import Problem
@@ -64,6 +65,17 @@ def test_a_trace_has_each_chain_its_warm_up_and_the_exact_answer(run):
     assert marks(panel, Strand, label="exact mean")[0].y[0] == pytest.approx(POSTERIOR.mean())
     ends = [line.y[0] for line in marks(panel, Strand, label="exact 95%")]
     assert ends == pytest.approx(POSTERIOR.interval(0.95))
+
+
+def test_a_trace_can_keep_the_exact_answer_back(run):
+    figure = run("trace(metropolis(calls, 0.01, 50, start=9), exact=False, steps=True)")
+    (panel,) = chart(figure).panels
+    assert {mark.role for mark in panel.marks} == {0} and panel.y.low > POSTERIOR.ppf(0.999)
+    assert "exact" not in figure.alt and not figure.spec.clicks
+
+
+def test_three_traces_have_text_of_the_usual_size(run):
+    assert Layout(chart(run("trace([chain, chain, chain])"))).font == Theme().figure_style["font_size"]
 
 
 def test_a_long_trace_keeps_every_excursion_and_every_stuck_stretch(run):

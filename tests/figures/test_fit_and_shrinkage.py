@@ -8,8 +8,10 @@ from scipy import special, stats
 from slidegen.figures.draw import draw
 from slidegen.figures.kinds.fit import plot_fit
 from slidegen.figures.kinds.shrinkage import shrinkage
+from slidegen.figures.layout import Layout
 from slidegen.figures.marks import Area, Line, Points, Text
 from slidegen.figures.options import with_common_options
+from slidegen.library.plots import plot_anything
 from slidegen.support.diagnostics import Problem
 from slidegen.support.theme import Theme
 
@@ -133,3 +135,58 @@ def test_groups_are_pulled_to_the_exact_posterior_means(count):
     pulled = (2 * y.mean(axis=1) + y.mean()) / 3
     assert [group.after for group in subject.groups] == pytest.approx(pulled, abs=0.02)
     assert subject.level == pytest.approx(y.mean(), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("lines", "name", "level"),
+    [
+        ("t[g] ~ Normal(-1, 2); p[g] = inv_logit(t[g])", "median", special.expit(-1)),
+        ("t[g] ~ Normal(-1, 2); p[g] = t[g]^2", "median", 4 * stats.ncx2.median(1, 0.25)),
+        ("t[g] ~ Gamma(2, 4); p[g] = 1 - 100 * t[g]", "mean", -49),
+        ("t[g] ~ Cauchy(3, 1); p[g] = t[g]", "median", 3),
+    ],
+)
+def test_the_population_s_line_is_where_its_label_says(lines, name, level):
+    figure = shrinkage(3, written(f"y ~ Normal(t[g], 1); {lines}", g=G, y=K), "p")
+    line = figure.spec.chart(Theme().figure_style).panels[0].marks[0]
+    assert line.label == f"population {name}" and line.label in figure.alt
+    assert line.x[0] == pytest.approx(level, rel=0.05)
+
+
+def test_a_name_without_an_index_is_pooled_if_its_group_settles_it():
+    lines = "y ~ Binomial(n, p); p = inv_logit(t[g]); m = n * p; t[g] ~ Normal(c, 1); c ~ Normal(0, 1)"
+    model = written(lines, g=G, y=K, n=N)
+    indexed = written(
+        lines.replace("p)", "p[g])").replace("p =", "p[g] =").replace("* p", "* p[g]"), g=G, y=K, n=N
+    )
+    assert shrinkage(3, model, "p").spec.subject == shrinkage(3, indexed, "p").spec.subject
+    with pytest.raises(Problem, match=r"m depends on n.*m\[g\] ="):
+        shrinkage(3, model, "m")
+
+
+def test_labels_keep_their_places_whatever_the_pooling():
+    def labels(tau):
+        lines = f"y ~ Normal(t[g], s); t[g] ~ Normal(0, {tau})"
+        model = written(lines, g=list("abcd"), y=[-9, 5, 5.05, 4.8], s=[1, 3, 2.9, 3.6])
+        return [mark for mark in chart(shrinkage, model).panels[0].marks if isinstance(mark, Text)]
+
+    assert labels(0.1) == labels(5)
+
+
+def test_the_data_alone_need_no_posterior(monkeypatch):
+    model = written(LINEAR, x=X, y=Y)
+    monkeypatch.delattr("slidegen.bayes.written.quantity.posterior_of")
+    (dots,) = plot_anything(3, model.data, x="x").spec.chart(Theme().figure_style).panels[0].marks
+    assert (dots.x, dots.y) == (X.tolist(), Y.tolist())
+
+
+def test_a_fit_keeps_to_its_ylim():
+    (panel,) = chart(plot_fit, written(LINEAR, x=X, y=Y), ylim=(2, 3)).panels
+    assert panel.y[:2] == (2, 3) and panel.marks[0].y == Y[(Y >= 2) & (Y <= 3)].tolist()
+
+
+@pytest.mark.parametrize(("label", "turn"), [("y", 0), ("$\\beta_1$", 0), ("cm", 90)])
+def test_a_letter_stands_upright_beside_more_than_two_ticks(label, turn):
+    canvas = Layout(chart(plot_fit, written(LINEAR, x=X, y=Y), ylabel=label, ylim=(1, 55))).draw()
+    assert canvas.front.artists[-1].get_rotation() == turn
+    assert {"10", "20", "30"} <= {getattr(item, "get_text", str)() for item in canvas.plots[0].artists}

@@ -46,7 +46,7 @@ def test_figures_of_draws_load_only_what_they_need(course):
     assert "numpy" not in imported(course)
 
 
-@pytest.mark.parametrize("call", ["summary(chain)", "contours(chain)"])
+@pytest.mark.parametrize("call", ["summary(chain)", "contours(chain)", "chain.a.mean }}\n\n{{ summary(s)"])
 def test_an_edit_to_prose_does_not_integrate_a_chain_s_model(course, call):
     header = "---\nscenarios: {s: {model: 'a ~ Normal(3, 2); b ~ Normal(a, 5)'}}\n---\n"
     course.write("a.md", header + "{% set chain = metropolis(s, n=200) %} prose\n\n{{ " + call + " }}")

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from helpers import scenario, words
 from matplotlib.path import Path
-from scipy import stats
+from scipy import special, stats
 
 from slidegen.bayes.notation import written_with
 from slidegen.bayes.written.quantity import Joint
@@ -19,7 +19,7 @@ from slidegen.figures.kinds.contours import contours
 from slidegen.figures.kinds.diagram import diagram
 from slidegen.figures.kinds.forest import intervals
 from slidegen.figures.kinds.graph import Placing
-from slidegen.figures.marks import Intervals, Line, Region, Text
+from slidegen.figures.marks import Bars, Intervals, Line, Region, Text
 from slidegen.library.equations import equations
 from slidegen.library.plots import plot_anything
 from slidegen.library.tables import summary
@@ -98,6 +98,60 @@ def test_contours_hold_their_mass_where_the_density_is_highest(case, order):
     assert [mark.texts[0] for mark in panel.marks if isinstance(mark, Text)] == ["50%", "80%", "95%"]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("clicks", "rate"), [(60, 0.02), (50, 0.02), (38, 0.05)])
+def test_contours_near_a_bound_have_no_island_notch_or_spike(clicks, rate, order):
+    lines = f"y ~ Poisson(a + b); z ~ Poisson(b / 4); a ~ Exponential({rate}); b ~ Exponential({rate})"
+    (panel,) = panels(contours(3, written(lines, {"y": [clicks], "z": [5]}), *"ab"[::order]))
+
+    def density(a, b):
+        return stats.poisson.pmf(clicks, a + b) * stats.poisson.pmf(5, b / 4) * np.exp(-rate * (a + b))
+
+    heights = np.sort(density(*np.mgrid[0.1:120:0.2, 0.1:90:0.2]).ravel())[::-1]
+    regions = [mark for mark in panel.marks if isinstance(mark, Region)]
+    for region, mass in zip(regions, (0.5, 0.8, 0.95), strict=True):
+        assert np.isnan(region.x).sum() == 1
+        a, b = np.array([region.x, region.y])[::order, :-1]
+        misses = np.log(density(a, b) / np.interp(mass, np.cumsum(heights) / heights.sum(), heights))
+        assert a.min() >= 0 and misses.min() > -0.5 and misses[a > 0].max() < 0.5
+
+
+def test_a_predictive_density_is_smooth():
+    y = np.array([1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4])
+    model = written("y ~ Normal(m, s); m ~ Normal(0, 1.5); s ~ HalfNormal(3)", {"y": y.tolist()})
+    (line,) = (mark for mark in panels(plot_anything(3, model.predictive))[0].marks if isinstance(mark, Line))
+    m, s = np.mgrid[-4:7:0.1, 0.5:12:0.1].reshape(2, -1)
+    weights = stats.norm.pdf(y[:, None], m, s).prod(axis=0) * stats.norm.pdf([m / 1.5, s / 3]).prod(axis=0)
+    exact = stats.norm.pdf(np.array(line.x)[:, None], m, s) @ weights / weights.sum()
+    assert line.y == pytest.approx(exact, abs=0.005 * exact.max())
+
+
+def test_a_group_s_risk_is_smooth_and_starts_at_zero():
+    lines = "y ~ Binomial(n, p[g]); p[g] = inv_logit(t[g]); t[g] ~ Normal(m, 1); m ~ Normal(-1, 1.5)"
+    y, n = np.array([0, 2, 9, 4]), np.array([22, 14, 25, 18])
+    model = written(lines, {"g": list("abcd"), "y": y.tolist(), "n": n.tolist()})
+    figure = plot_anything(3, model.posterior.p["a"], xlim=(0, 0.3))
+    (line,) = (mark for mark in panels(figure)[0].marks if isinstance(mark, Line))
+    m, t, p = np.arange(-7, 4, 0.05), np.arange(-13, 9, 0.05), np.array(line.x[1:])
+    each = stats.binom.pmf(y[:, None], n[:, None], special.expit(t)) @ stats.norm.pdf(t[:, None], m) * 0.05
+    others = stats.norm.pdf(m, -1, 1.5) * each[1:].prod(axis=0)
+    exact = stats.norm.pdf(special.logit(p)[:, None], m) @ others * (1 - p) ** 21 / p / (others @ each[0])
+    assert (line.x[0], line.y[0]) == (0, 0)
+    assert line.y[1:] == pytest.approx(exact, abs=0.012 * exact.max())
+
+
+def test_predicted_counts_are_all_bars_under_their_own_label():
+    models = [
+        {"model": f"count ~ Poisson(m)\nm ~ Gamma({shape}, 1)", "data": [12], "labels": {"count": "storms"}}
+        for shape in (8, 30)
+    ]
+    figure = plot_anything(3, [scenario(json.dumps(own)).predictive for own in models], labels=["a", "b"])
+    assert figure.spec.xlabel == "storms"
+    for bars, shape in zip(panels(figure)[0].marks, (8, 30), strict=True):
+        assert isinstance(bars, Bars)
+        assert bars.y == pytest.approx(stats.nbinom.pmf(np.round(bars.x), shape + 12, 2 / 3), abs=0.002)
+
+
 def test_a_correlation_is_not_rounded_to_one():
     exact = EXACT.cov[0, 1] / math.sqrt(EXACT.cov[0, 0] * EXACT.cov[1, 1])
     assert f"correlation is about {exact:.4f}." in contours(3, years()).alt
@@ -152,13 +206,19 @@ def test_many_groups_are_ranked():
 
 
 def plain(model):
-    return re.sub(r"\\text|\\left|\\right|\\,|[{}& ]", "", equations(model))
+    return re.sub(r"\\text|\\footnotesize|\\left|\\right|\\,|[{}& ]", "", equations(model))
 
 
 def test_rows_and_groups_have_their_subscripts():
     assert r"y_i\simNormal(\theta_j[i],1)i=1,\dots,6" in plain(groups(3, each=2))
     assert r"\theta_j\simNormal(\mu,10)j=1,\dots,3" in plain(groups(3, each=2))
     assert r"y_j\simNormal(\theta_j,1)j=1,\dots,3" in plain(groups(3))
+
+
+def test_one_row_has_no_subscripts():
+    model = written("y ~ Poisson(m); m = a * x; a ~ Gamma(2, 1)", {"y": [3], "x": [2]})
+    assert r"y\simPoisson(m)\\" in plain(model) and "_i" not in plain(model)
+    assert not diagram(model).spec.subject.plates
 
 
 def test_equations_follow_the_notation():

@@ -260,7 +260,8 @@ class PanelArtist:
         box = self.plot.box
         # Line by line, so that each is aligned by the browser, in the font that it really has.
         for row, words in enumerate(self.panel.note.splitlines(), start=1):
-            yield self.plot.text(box.x0 + x * box.width, box.y1 - row * 1.2 * self.font, words, ha=side)
+            y = box.y1 - (row * 1.2 + self.panel.note_gap) * self.font
+            yield self.plot.text(box.x0 + x * box.width, y, words, ha=side)
 
     def layer(self, mark: Mark) -> float:
         """Solid lines go under dashed ones, and those under dots, so that curves which coincide all show."""

@@ -4,6 +4,7 @@ Margins are worked out here, because matplotlib's automatic layouts add more tha
 """
 
 import math
+import re
 from collections.abc import Callable
 from itertools import count, pairwise, starmap
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from slidegen.figures.marks import Axis, Chart, Mark, Panel, Remarks
 
 _SLANT = 40  # degrees, for names that cannot stand side by side
 _TICK = 6  # pixels
+_LETTER = re.compile(r"\w[₀-₉]?")  # as a y label, it stands upright
 Ticks = dict[float, str]
 
 
@@ -87,7 +89,8 @@ class Layout:
         self.width, self.height = chart.size
         self.columns = min(chart.columns, len(chart.panels)) or columns_for(len(chart.panels), chart.size)
         self.rows = math.ceil(len(chart.panels) / self.columns)
-        crowding = min(self.width / self.columns / 420, self.height / self.rows / 200)
+        roomy = 150 if self.columns == 1 else 200  # pixels of height; a wide strip does with fewer
+        crowding = min(self.width / self.columns / 420, self.height / self.rows / roomy)
         self.scale = min(max(crowding, 0.62 if len(chart.panels) > 12 else 0.8), 1)
         self.font = chart.style["font_size"] * self.scale
         self.canvas = Canvas(dpi)
@@ -167,7 +170,15 @@ class Layout:
     def ticks_beside(self, axis: Axis, height: float) -> Ticks:
         if axis.ticks and axis.shown and not axis.names:
             return _thinned(axis, height, lambda _: 1.3 * self.font)
-        return _ticks(axis, min(height / (2.2 * self.font), 5))
+        most = min(height / (2.2 * self.font), 5)
+        usual = _ticks(axis, most)
+        if len(usual) >= 3 or axis.names or not axis.shown:
+            return usual
+        # Two ticks hardly make a scale, so the next closer ones are taken if they have room.
+        closer = (_ticks(axis, most + more) for more in range(1, 6))
+        found = next((ticks for ticks in closer if len(ticks) >= 3), usual)
+        apart = min((high - low for low, high in pairwise(found)), default=0) / (axis.high - axis.low)
+        return found if apart * height >= 1.25 * self.font else usual
 
     def names_along(self, axis: Axis, width: float) -> _Names:
         """Upright if they fit so, else slanted, and of very many only some."""
@@ -317,5 +328,7 @@ class Layout:
                     x + width / 2, y + height + 0.15 * font, panel.title, room=step_x * 1.1, ha="center"
                 )
         self.write((left + right - gap) / 2, 0.35 * font, chart.xlabel, room=self.width - left, ha="center")
-        self.write(2, (bottom + top - heading) / 2, chart.ylabel, room=self.height, rotation=90, va="center")
+        turn = 0 if _LETTER.fullmatch(chart.ylabel) else 90
+        middle = (bottom + top - heading) / 2
+        self.write(2, middle, chart.ylabel, room=self.height, rotation=turn, va="center")
         return self.canvas

@@ -122,6 +122,7 @@ class Panel(NamedTuple):
     y: Axis
     title: str = ""
     note: str = ""  # in whichever top corner is clearer
+    note_gap: float = 0  # above the note, in the font's size
 
 
 class Chart(NamedTuple):

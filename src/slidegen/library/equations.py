@@ -197,7 +197,9 @@ class _Writer:
             row, length = f"{left} &" + r" \\ &".join(right), _length(left + right[0]) + 3
             if (key := self.indices.of(line.name)) not in counted and key is not None:
                 counted.add(key)
-                row += (r", \qquad " if is_wide else " && ") + self.indices.range(key).replace("…", r"\dots")
+                # In smaller type, so that a simple regression fits in half a slide.
+                span = r"{\footnotesize " + self.indices.range(key).replace("…", r"\dots") + "}"
+                row += (r", \qquad " if is_wide else " && ") + span
             if is_packed and self.is_plain_prior(line) and length <= room:
                 rows[-1] += rf", \qquad {left} {right[0]}"
             else:

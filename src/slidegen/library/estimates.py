@@ -61,13 +61,12 @@ def _with_exact_rows(selection: Selection, rows: list[Row], exact: list[Row]) ->
 
 def estimates(selection: Selection, headings: list[str], cells: Cells, *, with_exact: bool) -> Table:
     items = selection.unknowns
-    # Before the draws, which ask about them in passing, where the answers are not remembered.
-    exact = [_exactly(item.shown, cells) if with_exact else [] for item in items]
     head = ["", *headings]
     rows = [[without_tex(selection.name_of(item)), *cells(item.shown)] for item in items]
     if any(_is_chain(item.shown) for item in items):
         head += ["ESS", "R-hat"]
         rows = [row + _diagnostics(item.shown) for row, item in zip(rows, items, strict=True)]
+    exact = [_exactly(item.shown, cells) if with_exact else [] for item in items]
     if any(exact):
         is_of_one = len(set(map(_answer_of, items))) == 1
         if is_of_one:  # the corner names it, and the rows are ways to it

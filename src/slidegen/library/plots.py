@@ -90,6 +90,10 @@ def plot_anything(digits: int, what: Any = (), **options: Any) -> Figure:
 
         return with_common_options(histograms)(digits, what, **options)
     if isinstance(what, Namespace) and what is what._scenario.data:
+        if "x" in options:
+            from slidegen.figures.kinds.fit import plot_fit
+
+            return with_common_options(plot_fit)(digits, what._scenario, **options | {"fit": False})
         what = _outcome_of(what._scenario)
     if asks_for_unknowns(what):
         from slidegen.figures.kinds.marginals import marginals

@@ -17,6 +17,8 @@ from slidegen.support.expression import Expression, Name
 from slidegen.support.lazy import Array, np
 from slidegen.support.memo import remembered
 
+_SHARES = 51  # quantiles that stand for a population; an odd number, so that its median is among them
+
 
 class Pooled(NamedTuple):
     """An unknown with an index, and the name to show: its own, or one that is defined by it."""
@@ -44,6 +46,16 @@ def pooled(model: Model, name: object) -> Pooled:
         raise Problem(f'several unknowns differ by group; name one, as in name="{grouped[0].name}"')
     if name is None:  # of theta[g] = mu + tau * z[g], it is theta that is pooled
         name = grouped[0].name if names_in(*grouped[0].arguments) else [*owners][:2][-1]
+    if (line_of_rows := model.expanded.get(str(name))) and not (line_of_rows.index or line_of_rows.law):
+        used = [own for own in grouped if own.name in names_in(*line_of_rows.arguments)]
+        if len(used) == 1:
+            index, columns = used[0].index, model.columns_of(*line_of_rows.arguments)
+            if others := [column for column in columns if column != index]:
+                raise Problem(
+                    f"{name} depends on {others[0]}, so it has a value for each row; "
+                    f"for one for each {index}, define {name}[{index}] = ..."
+                )
+            owners[str(name)] = used[0]
     if str(name) not in owners:
         raise Problem(unknown("name with a value for each group", str(name), owners))
     return Pooled(model, owners[str(name)], str(name))
@@ -97,27 +109,39 @@ def own_estimates(subject: Pooled) -> list[float]:
 
 
 @remembered
-def shared_level(subject: Pooled) -> list[float]:
-    """The posterior median and spread of the groups' population mean, if there is one."""
+def shared_level(subject: Pooled) -> tuple[float, float, str] | None:
+    """The posterior median and spread of the population's centre; and whether that is its mean or median.
+
+    A name such as inv_logit(theta) has the median, since the groups are not pulled towards its mean.
+    """
     model, line, _ = subject
     used = names_in(*line.arguments, subject.formula)
     shared = [own for own in model.unknowns if own.name in used and own != line]
     needs_rows = set(used) & {*model.columns.named, *(own.name for own in shared if own.index)}
     if not LAWS[line.law].scipy or (needs_rows and not model.columns.n):
-        return []
+        return None
     values = drawn(Joint(model, is_prior=False), shared, 1024 if needs_rows else 16384)
     rows, law = rows_for(model, line), LAWS[line.law]
+
+    def shown(x: Array) -> Array:
+        if not needs_rows:
+            return np.atleast_2d(evaluate(subject.formula, values | {line.name: x}))
+        every = np.atleast_2d(x) + np.zeros(model.size_of(line))  # each group has a level of its own
+        return rows.evaluate([subject.formula], values | {line.name: every})[0]
+
     with np.errstate(all="ignore"):
         given = rows.evaluate(line.arguments, values)
-        centre = law.ask("mean", (), given)
-        centre = centre if np.isfinite(centre).all() else law.ask("median", (), given)
-        if needs_rows:  # each group has a level of its own, and this is their average
-            every = np.atleast_2d(centre) + np.zeros(model.size_of(line))
-            level = rows.evaluate([subject.formula], values | {line.name: every})[0].mean(axis=1)
+        mean, sd = (law.ask(moment, (), given) for moment in ("mean", "std"))
+        step = np.where(np.isfinite(sd), sd, 1)
+        below, at, above = (shown(mean + away * step) for away in (-5, 0, 10))
+        is_linear = np.allclose(above - at, 2 * (at - below), rtol=1e-4, atol=1e-12 * np.abs(at).max())
+        if has_mean := np.isfinite(mean).all() and is_linear:
+            level = at.mean(axis=1)
         else:
-            level = evaluate(subject.formula, values | {line.name: centre})
+            shares = (np.arange(_SHARES) + 0.5) / _SHARES
+            level = np.median([shown(law.ask("ppf", (share,), given)) for share in shares], axis=(0, 2))
     low, middle, high = np.quantile(level, [0.25, 0.5, 0.75])
-    return [float(middle), float(high - low)]
+    return float(middle), float(high - low), "mean" if has_mean else "median"
 
 
 def _given_the_shared(subject: Pooled, formulas: dict[str, Expression]) -> Iterator[tuple[float, float]]:
@@ -136,8 +160,10 @@ def _given_the_shared(subject: Pooled, formulas: dict[str, Expression]) -> Itera
 @remembered
 def posterior_means(subject: Pooled) -> list[tuple[float, float]]:
     """Each with its standard error. A marginal for each group would take twenty times as long."""
-    model, line, name = subject
-    formulas = {label: model.for_label(model.expanded[name], label) for label in model.levels[name]}
+    model, line, _ = subject
+    formulas = {
+        label: model.at_row(subject.formula, model.row_of(line, label)) for label in model.levels[line.name]
+    }
     if not formulas:
         return []
     with np.errstate(all="ignore"):

@@ -66,7 +66,8 @@ class Indices:
         if line and line.index:
             return line.index
         varies = name in self.model.columns.named or (line and self.model.columns_of(*line.arguments))
-        return self.rows if varies else None
+        is_one_row = self.rows == ROWS and self.model.columns.n == 1
+        return self.rows if varies and not is_one_row else None
 
     def range(self, key: str) -> str:
         letter, count = self.letters[key], self.counts.get(key, self.model.columns.n)

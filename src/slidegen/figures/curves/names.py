@@ -30,6 +30,8 @@ def axis_label(distribution: Distribution) -> str:
     if not about.label:
         return symbol
     label = label_text(about.label)
+    if about.role == "predictive" and re.fullmatch(r"[^\W\d]{2}.*", symbol):  # a column's name is no symbol
+        return label
     return label if not symbol or symbol in label.split() or "$" in about.label else f"{label} ({symbol})"
 
 

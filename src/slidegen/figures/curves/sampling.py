@@ -57,6 +57,17 @@ def _is_even(values: Array) -> bool:
     return bool(np.diff(values).max() < 2.1 * np.diff(values).min())
 
 
+def _trusted(distribution: Distribution, sliver: float) -> Range:
+    """An integrated density is rough at the very end of its support, unless it falls to 0 there."""
+    ends = list(distribution.support)
+    if is_of_written(distribution) and not (distribution.discrete or is_unbounded(distribution)):
+        for side, inwards in enumerate((sliver, -sliver)):
+            if distribution.error and math.isfinite(ends[side]):
+                nearer, near = distribution.density(ends[side] + inwards * np.array([1e-3, 1]))
+                ends[side] += inwards * (nearer > near / 10)
+    return ends[0], ends[1]
+
+
 class _Sample(NamedTuple):
     x: Array
     y: Array
@@ -69,6 +80,9 @@ class Sampler:
         self.window = self.scale.window
         self.has_densities = not all(item.discrete for item in subject.distributions)
         self.is_alone = len(subject.overlays) == 1 and not subject.apart
+        # In a narrow figure a note is right under the title, and would read as part of it.
+        is_under_title = self.is_alone and spec.size[0] < _ROOM_FOR_NAMES
+        self.note_gap = 0.6 if is_under_title else 0
         self.samples = [
             [self.sample(curve.distribution) for curve in panel.curves] for panel in subject.overlays
         ]
@@ -99,7 +113,9 @@ class Sampler:
         under = min(
             np.max(y, where=side & np.isfinite(y), initial=0) for side in (x < low + reach, x > high - reach)
         )
-        return float(under / max(1 - 1.25 * font * len(lines) / max(height - 5 * font, 1), 0.3))
+        return float(
+            under / max(1 - font * (1.25 * len(lines) + self.note_gap) / max(height - 5 * font, 1), 0.3)
+        )
 
     def fits(self, panel: Overlay, width: float) -> bool:
         """Whether bars so wide have room for their tags."""
@@ -124,12 +140,7 @@ class Sampler:
 
     def sample(self, distribution: Distribution) -> _Sample:
         x = self.scale.points(distribution, 130 if self.is_alone else 70)
-        (first, last), sliver = distribution.support, (self.window[1] - self.window[0]) / 200
-        # An integrated density is rough at the very end of its support, where few points lie.
-        is_rough = is_of_written(distribution) and not (distribution.discrete or is_unbounded(distribution))
-        y = self.heights(
-            distribution, x.clip(first + sliver, last - sliver) if is_rough and distribution.error else x
-        )
+        y = self.heights(distribution, x.clip(*_trusted(distribution, np.ptp(self.window) / 200)))
         if len(x) > 5 * MOST_BARS:  # the tallest of each stretch, which is all that could be seen
             starts = np.unique(np.searchsorted(x, np.linspace(x[0], x[-1], 4 * MOST_BARS)))
             x, y = x[starts], np.maximum.reduceat(y, starts)
@@ -215,7 +226,9 @@ class Sampler:
             if len(discrete) == 1
             else _MOST_GROUPS * min(self.spec.size[0] / self.spec.columns / 1000, 1)
         )
-        is_smooth = is_listed and len(values) > max(room, 12) and _is_even(values)
+        # Predictions are all bars, as those of a conjugate model are.
+        is_predicted = all(curve.distribution.about.role == "predictive" for curve in panel.curves)
+        is_smooth = is_listed and not is_predicted and len(values) > max(room, 12) and _is_even(values)
         # Of too many to stand side by side, the last are bars, and the others a line over them.
         beside = discrete if not is_smooth else discrete[-1:] if len(values) <= MOST_BARS else []
         reach = self.scale.axis.high - self.scale.axis.low
@@ -252,7 +265,8 @@ class Sampler:
             if not note and self.is_alone:
                 note = _spike_note(panel.curves[-1], self.window, anonymous=self.subject.nameless)
             y = Axis(0, self.top, shown=any(item.proper for item in self.subject.distributions))
-            panels.append(Panel(list(self.marks(panel, samples)), self.scale.axis, y, panel.title, note))
+            marks = list(self.marks(panel, samples))
+            panels.append(Panel(marks, self.scale.axis, y, panel.title, note, self.note_gap))
         return panels
 
 

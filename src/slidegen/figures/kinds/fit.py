@@ -13,6 +13,7 @@ from slidegen.bayes.written.model import Model
 from slidegen.bayes.written.regression import TRIALS, Regression, Row, centre_arguments, size_of_row
 from slidegen.bayes.written.replicas import outcome_named
 from slidegen.bayes.written.scenario import NEW, Written
+from slidegen.figures.arguments import optional_pair
 from slidegen.figures.curves.unknowns import as_written
 from slidegen.figures.figure import Figure, Spec, Subject
 from slidegen.figures.labels import label_text, without_tex
@@ -48,6 +49,7 @@ class Fit(Subject):
     predictive: float
     held: str
     steps: bool
+    is_fitted: bool  # or else there are only the data
 
     @property
     def has_range(self) -> bool:
@@ -151,6 +153,8 @@ def plot_fit(
     prior: bool = False,
     outcome: Any = None,
     steps: bool = False,
+    ylim: Any = None,
+    fit: bool = True,
 ) -> Figure:
     model = as_written("plot_fit", scenario).model
     line = outcome_named(model, outcome)
@@ -208,7 +212,7 @@ def plot_fit(
     for own in model.unknowns:
         if own.index and x in model.columns_of(*own.arguments) and x != own.index:
             raise Problem(f'{x} belongs to the groups of {own.name}, not to rows; try x="{own.index}"')
-    stated = [name for name in held if name in (used if predictive else predictors) or name in at]
+    stated = [name for name in held if fit and (name in (used if predictive else predictors) or name in at)]
     stated = [name for name in stated if name not in along[0] and name not in next(iter(groups.values()), {})]
     if x in scenario.indexes and not labels:  # there are no groups yet
         series = []
@@ -217,7 +221,7 @@ def plot_fit(
         for is_faint in (False, True)
     )
     regression = Regression(model, line, x, size, bold, bool(prior) or not model.columns.n, bool(predictive))
-    fit = Fit(
+    subject = Fit(
         regression,
         replace(regression, rows=faint, is_predicted=False),
         tuple(series),
@@ -229,6 +233,7 @@ def plot_fit(
         predictive,
         label_text("at " + ", ".join(_said(scenario, name, held[name]) for name in stated)) if stated else "",
         bool(steps),
+        bool(fit),
     )
     xlabel, ylabel = (label_text(scenario.axis_label(name)) for name in (x, line.name))
     if line.law in TRIALS:
@@ -236,5 +241,7 @@ def plot_fit(
     elif isinstance(size, Name):
         ylabel += f" / {label_text(scenario.axis_label(size.name))}"
     alt = f"{ylabel} against {xlabel}, for {counted(model.columns.n, 'row')}."
-    alt += _described(fit, scenario, digits)
-    return Figure(Spec(fit, xlabel, ylabel, clicks=(1 + bool(predictive)) * bool(steps)), without_tex(alt))
+    alt += _described(subject, scenario, digits) if fit else ""
+    clicks = 1 + bool(predictive) if steps and fit else 0
+    spec = Spec(subject, xlabel, ylabel, clicks=clicks, ylim=optional_pair("ylim", ylim))
+    return Figure(spec, without_tex(alt))

@@ -29,7 +29,7 @@ def _dodge(fit: Fit, order: int) -> float:
     return 0.7 * ((order + 0.5) / len(fit.series) - 0.5) if fit.labels and len(fit.series) > 1 else 0
 
 
-def _data(fit: Fit, x: Array, y: Array, window: Range) -> Iterator[Mark]:
+def _data(fit: Fit, x: Array, y: Array, window: Range, ylim: Range | None) -> Iterator[Mark]:
     random, columns = np.random.default_rng(7), fit.regression.model.columns.named
     shown = np.zeros(len(x), dtype=bool)
     shown[random.permutation(len(x))[:_MOST_DOTS]] = True
@@ -39,16 +39,17 @@ def _data(fit: Fit, x: Array, y: Array, window: Range) -> Iterator[Mark]:
         x = np.searchsorted(list(fit.labels.values()), x)
         x = x + random.uniform(-0.2, 0.2, len(x)) / len(fit.series) * (len(x) > len(fit.labels))
     if fit.regression.line.law == "Bernoulli" and len(x) > 30:
-        if len(x) >= 200 and not (fit.held or fit.labels or fit.series[1:]):
+        if len(x) >= 200 and fit.is_fitted and not (fit.held or fit.labels or fit.series[1:]):
             bins = np.array_split(np.argsort(x, kind="stable"), 10)
             middles, shares = ([float(part[own].mean()) for own in bins] for part in (x, y))
             yield Points(middles, shares, 14, label="binned")
         y = y + (2 * y - 1) * random.uniform(0, 0.04, len(x))  # outwards, clear of the curve
     shown &= (window[0] <= x) & (x <= window[1]) & np.isfinite(y)
+    if ylim:
+        shown &= (ylim[0] <= y) & (y <= ylim[1])
     if not fit.colours:
-        yield Points(
-            x[shown].tolist(), y[shown].tolist(), size, label=name if len(x) else "", opacity=opacity
-        )
+        label = name if len(x) and (fit.is_fitted or name != "data") else ""
+        yield Points(x[shown].tolist(), y[shown].tolist(), size, label=label, opacity=opacity)
         return
     for order, (key, said) in enumerate(fit.colours.items()):
         own = shown & (np.asarray(columns[fit.by].numbers) == key)
@@ -144,10 +145,10 @@ def panel_of(fit: Fit, spec: Spec) -> Panel:
     x, y = np.asarray(regression.model.columns.named[regression.x].numbers), regression.observed()
     window = spec.xlim or _window(fit, x)
     along = np.arange(len(fit.labels), dtype=float) if fit.labels else np.linspace(*window, _ALONG)
-    data = list(_data(fit, x, y, window))
-    reach: list[Array] = []
+    data = list(_data(fit, x, y, window, spec.ylim))
+    reach: list[Array] = [y] if len(y) and not fit.is_fitted else []
     with np.errstate(all="ignore"):  # a vague prior can overflow
-        marks = [*data, *_curves(fit, along, reach)]
+        marks = [*data, *(_curves(fit, along, reach) if fit.is_fitted else ())]
     if not reach:
         return Panel([], Axis(*window, shown=False), Axis(0, 1), note="no data yet")
     if not np.any(np.abs(np.concatenate(reach)) < 1e100):

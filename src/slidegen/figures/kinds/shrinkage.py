@@ -1,6 +1,7 @@
 """Each group's own estimate, and under it the posterior to which pooling pulls it."""
 
 import math
+import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -31,6 +32,7 @@ class Group(NamedTuple):
 class Shrinkage(Subject):
     groups: tuple[Group, ...]
     level: float | None
+    level_name: str
     step: int
 
     @property
@@ -45,7 +47,7 @@ class Shrinkage(Subject):
         return low - margin * (1 + 2 * (-math.inf in owns)), high + margin * (1 + 2 * (math.inf in owns))
 
     def _labels(self, window: Range, pixel: float) -> Iterator[tuple[float, int, str]]:
-        """Each with its tier, as far as there is room. Those that are pulled furthest come first."""
+        """Each with its tier, as far as there is room. The outermost come first, whatever the pooling."""
         low, high = window
         labels = []
         for side, end in ((-1, low), (1, high)):
@@ -56,7 +58,8 @@ class Shrinkage(Subject):
                     (end, f"{who} at {'−' if side < 0 else '+'}∞" if is_endless else f"{who} beyond")
                 )
         inside = [group for group in self.groups if low <= group.own <= high]
-        inside.sort(key=lambda group: -abs(group.own - group.after))
+        middle = statistics.median([group.own for group in inside] or [0])
+        inside.sort(key=lambda group: -abs(group.own - middle))
         taken: list[list[Range]] = [[] for _ in range(_TIERS if len(self.groups) <= 25 else 1)]
         for x, text in [*labels, *((group.own, group.label) for group in inside)]:
             half = (text_width(text, _LABEL) / 2 + 3) * pixel
@@ -81,7 +84,7 @@ class Shrinkage(Subject):
         marks: list[Mark] = []
         if self.level is not None:
             marks.append(
-                Intervals([self.level], [-0.1], [self.level], [1], role="guide", label="population mean")
+                Intervals([self.level], [-0.1], [self.level], [1], role="guide", label=self.level_name)
             )
         for is_endless in (False, True):  # a line from infinity has no true slope, so it is dashed
             pairs = [
@@ -139,13 +142,14 @@ def _described(groups: tuple[Group, ...], digits: int) -> str:
 
 def shrinkage(digits: int, scenario: Any, name: Any = None, *, steps: bool = False) -> Figure:
     subject = pooled(as_written("shrinkage", scenario).model, name)
-    labels = map(label_text, subject.model.levels[subject.name])
+    labels = map(label_text, subject.model.levels[subject.line.name])
     after = (Precise(mean, error=3 * error) for mean, error in posterior_means(subject))
     groups = tuple(map(Group, labels, own_estimates(subject), after))
-    level, spread = shared_level(subject) or (None, 0)
+    level, spread, kind = shared_level(subject) or (None, 0, "")
+    centre = "population mean" if kind == "mean" else "population median"
     alt = _described(groups, digits)
     if level is not None:
-        alt += f" The population mean is about {as_text(Precise(level, error=spread / 20), digits)}."
+        alt += f" The {centre} is about {as_text(Precise(level, error=spread / 20), digits)}."
     xlabel = label_text(scenario.axis_label(subject.name))
-    spec = Spec(Shrinkage(groups, level, int(bool(steps))), xlabel, "", clicks=int(bool(steps)))
+    spec = Spec(Shrinkage(groups, level, centre, int(bool(steps))), xlabel, "", clicks=int(bool(steps)))
     return Figure(spec, without_tex(alt))

@@ -1,7 +1,7 @@
 """Each draw of a chain in turn, with the exact distribution beside them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from slidegen.bayes.distribution import Distribution
@@ -121,9 +121,18 @@ def _in_words(draws: Draws, digits: int) -> str:
 
 
 def trace(
-    digits: int, what: Any = (), *, names: Any = (), labels: Any = (), steps: bool = False, ylim: Any = None
+    digits: int,
+    what: Any = (),
+    *,
+    names: Any = (),
+    labels: Any = (),
+    steps: bool = False,
+    ylim: Any = None,
+    exact: bool = True,
 ) -> Figure:
     chosen = ChosenDraws("trace", what, names, labels)
+    if not exact:
+        chosen.shown = tuple(Shown(replace(draws, exact=None), title) for draws, title in chosen.shown)
     alt = chosen.described("Trace", lambda draws: _in_words(draws, digits))
     if any(draws.run.warmup + draws.run.n > _ALWAYS_WHOLE for draws, _ in chosen.shown):
         alt += " Where draws crowd, only the highest and lowest of each short stretch are drawn."
