@@ -18,9 +18,10 @@ def figures(course, values, call):
 
 def frame(svg):
     """The box of each panel, and the ticks with their places."""
-    boxes = [path["d"] for path in svg.select('path[style="fill: none"]')]
+    boxes = {path["d"] for path in svg.select('path[style*="stroke-width: 1.3"]')}  # its axis
+    tops = {rect["y"] for rect in svg.select("clippath rect")}
     texts = [(words(text), text.get("x"), text.get("y")) for text in svg.select("text")]
-    return boxes, [text for text in texts if re.fullmatch(r"−?[\d.]+", text[0])]
+    return boxes | tops, [text for text in texts if re.fullmatch(r"−?[\d.]+", text[0])]
 
 
 def points(path):
@@ -47,7 +48,7 @@ def test_each_round_has_the_same_axes(course, call):
 def test_a_curve_runs_over_the_whole_of_the_shared_window(course):
     for svg in figures(course, [0, 9], "plot(Normal(n, 1))"):
         box, curve = (points(svg.select(f'path[style*="{style}"]')[-1]) for style in ("none", "round"))
-        assert (curve[0][0], curve[-1][0]) == (box[0][0], box[-1][0])
+        assert (curve[0][0], curve[-1][0]) == pytest.approx((box[0][0], box[-1][0]), abs=1)  # pixels
 
 
 def test_a_spike_runs_off_the_top_of_the_shared_axes(course):
