@@ -2,12 +2,14 @@
 
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from helpers import ROOT, scenario, words
 from scipy import stats
 
+from slidegen.bayes.families.binomial import Binomial
 from slidegen.figures.marks import Area, Bars, Line, Text
 from slidegen.library.plots import plot
 from slidegen.library.variations import grid, sensitivity
@@ -184,3 +186,17 @@ def test_a_prose_edit_computes_nothing_again(course):
     course.spawn("build")
     course.edit("a.md", "Some prose", "Other prose")
     assert "numpy" not in course.spawn("build", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+
+def test_a_bar_at_the_end_of_xlim_shows_whole():
+    (panel,) = plot(3, Binomial(20, 0.1)).spec.chart(STYLE).panels
+    spec = replace(plot(3, Binomial(20, 0.1)).spec, xlim=(0, 4))
+    (cut,) = spec.chart(STYLE).panels
+    half = next(mark.width for mark in panel.marks if isinstance(mark, Bars)) / 2
+    assert -1 + half < cut.x.low <= -half and 4 + half <= cut.x.high < 5 - half + 1e-9
+
+
+def test_a_mark_at_the_maximum_is_labelled_once(course):
+    header = "---\nscenarios: {s: {model: beta-binomial, prior: flat, data: {y: 9, n: 20}}}\n---\n"
+    svg = course.slide(header + "{{ plot(s.likelihood, scaled=false, at=0.45, xlabel='$a - b$') }}").svg
+    assert words(svg).count("at 0.45") == 1 and "a − b" in words(svg)

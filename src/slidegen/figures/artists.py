@@ -256,12 +256,13 @@ class PanelArtist:
         points = [point for mark in self.panel.marks for point in zip(mark.x, mark.y, strict=False)]
         left = max((y for x, y in points if x < low + 0.3 * (high - low)), default=bottom)
         right = max((y for x, y in points if x > high - 0.3 * (high - low)), default=bottom)
-        x, side = (0.98, "right") if right <= left or right < (bottom + top) / 2 else (0.02, "left")
         box = self.plot.box
+        is_right = right <= left or right < (bottom + top) / 2
+        x, side = (box.x1 - 0.02 * box.width, "right") if is_right else (box.x0 + 0.8 * self.font, "left")
         # Line by line, so that each is aligned by the browser, in the font that it really has.
         for row, words in enumerate(self.panel.note.splitlines(), start=1):
             y = box.y1 - (row * 1.2 + self.panel.note_gap) * self.font
-            yield self.plot.text(box.x0 + x * box.width, y, words, ha=side)
+            yield self.plot.text(x, y, words, ha=side)
 
     def layer(self, mark: Mark) -> float:
         """Solid lines go under dashed ones, and those under dots, so that curves which coincide all show."""

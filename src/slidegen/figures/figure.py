@@ -58,6 +58,15 @@ def _within(panel: "Panel", x: Range | None, y: Range | None) -> "Panel":
     )
 
 
+def _with_whole_bars(panel: "Panel", xlim: Range | None) -> Range | None:
+    """A count at either end has its bar on both sides of it."""
+    from slidegen.figures.marks import Bars
+
+    if not (xlim and panel.x.whole and any(isinstance(mark, Bars) for mark in panel.marks)):
+        return xlim
+    return xlim[0] - 0.6 * (xlim[0] % 1 == 0), xlim[1] + 0.6 * (xlim[1] % 1 == 0)
+
+
 @dataclass(frozen=True)
 class Spec:
     subject: Subject
@@ -77,7 +86,10 @@ class Spec:
         from slidegen.figures.marks import Chart
         from slidegen.figures.wording import worded
 
-        panels = [_within(panel, self.xlim, self.ylim) for panel in self.subject.panels(self, style)]
+        panels = [
+            _within(panel, _with_whole_bars(panel, self.xlim), self.ylim)
+            for panel in self.subject.panels(self, style)
+        ]
         if self.title is not None and len(panels) == 1:
             panels = [panels[0]._replace(title="")]
         chart = worded(

@@ -23,7 +23,7 @@ def symbol_text(tex: str) -> str:
     """A letter as itself, which is quick to draw and to read aloud. Other TeX is left to matplotlib."""
     text = re.sub(r"\\([A-Za-z]+) ?", _greek, tex)
     text = re.sub(r"_(\d)|_\{(\d+)\}", lambda match: (match[1] or match[2]).translate(_SUBSCRIPTS), text)
-    return f"${tex}$" if re.search(r"[\\^_{}]", text) else text
+    return f"${tex}$" if re.search(r"[\\^_{}]", text) else text.replace("-", "−")
 
 
 def label_text(text: str) -> str:

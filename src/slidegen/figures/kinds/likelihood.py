@@ -88,6 +88,8 @@ def unscaled(shown: Distribution, digits: int, *, log: bool, at: Any = None) -> 
     at_most(len(given) + 1, limits.CURVES, "marks")
     pins: list[tuple[float, float, str]] = []
     words = []
+    # A mark at the maximum would only repeat its label.
+    given = [x for x in given if not any(math.isclose(x, peak, rel_tol=1e-9) for peak in peaks)]
     for x in (*peaks, *given):
         (height,) = log_heights(shown, Listed.of([x], [1]))
         value = as_text(height + log_scale, digits) if log else from_log(height + log_scale, digits)
