@@ -1,7 +1,7 @@
 """Errors drawn on the slides, in the draft edition and the preview."""
 
 from bisect import bisect_right
-from dataclasses import replace
+from collections import Counter
 
 from slidegen.deck.deck import Deck
 from slidegen.deck.html.filler import Filler, error_html
@@ -21,7 +21,7 @@ def with_errors(slides: list[RenderedSlide], filler: Filler, log: Log) -> list[R
             index = (
                 starts[before][1] if before >= 0 and starts[before][0].file == diagnostic.place.file else 0
             )
-            slides[index] = replace(slides[index], html=slides[index].html + filler.error(diagnostic))
+            slides[index] = slides[index]._replace(html=slides[index].html + filler.error(diagnostic))
     return slides
 
 
@@ -30,4 +30,4 @@ def error_deck(lecture: str, reader: Reader, log: Log) -> Deck:
     slide = RenderedSlide(
         Place(lecture, 1), "".join(error_html(found) for found in log if found.severity == "error")
     )
-    return Deck(Header(), [slide], Assets(lecture, reader, log))
+    return Deck(Header(), [slide], Assets(lecture, reader, log), left_out=Counter(), facts={})

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import partial
 from string import ascii_lowercase
 from typing import Any
 
@@ -33,6 +34,29 @@ def _thumbnail(deck: Deck, drawings: Sequence[str | Diagnostic]) -> str:
         return ""
     _, best = max(drawn, key=lambda pair: pair[0])
     return "assets/" + deck.assets.add("thumbnail.svg", svg.as_thumbnail(best).encode())
+
+
+def _card(deck: Deck, drawings: Sequence[str | Diagnostic], *, has_pdf: bool) -> dict[str, Any]:
+    header, folder = deck.header, page_folder(deck.assets.lecture)
+    name = folder.rpartition("/")[2]
+    return {
+        "folder": folder,
+        "title": plain_text(header.title, header) or name,
+        "subtitle": plain_text(header.subtitle, header),
+        "date": plain_text(header.date, header),
+        "kind": header.kind,
+        "paper": header.paper,
+        "solutions": header.solutions,
+        "thumbnail": _thumbnail(deck, drawings),
+        "pdf": f"{folder}/{name}.pdf" if has_pdf else "",
+    }
+
+
+def _needed_styles(deck: Deck, *, has_vary: bool) -> list[str]:
+    """The theme's style sheets that not every lecture loads."""
+    parts = (deck.footer, *(slide.html for slide in deck.slides))
+    is_used = {"pandoc.css": any(DIV in html or ' numbered"' in html for html in parts), "vary.css": has_vary}
+    return list(dict.fromkeys([*deck.header.dialect.style_sheets, *filter(is_used.get, is_used)]))
 
 
 def finish(
@@ -72,27 +96,12 @@ def finish(
         for slide in deck.slides
         for name in (*slide.classes, *re.findall(r"\b(?:font|width-|kol-)[\d-]+", slide.html))
     ]
-    name = folder.rpartition("/")[2]
-    card: dict[str, Any] = {
-        "folder": folder,
-        **{key: plain_text(getattr(header, key), header) for key in ("title", "subtitle", "date")},
-        "kind": header.kind,
-        "paper": header.paper,
-        "solutions": header.solutions,
-        "thumbnail": _thumbnail(deck, drawings),
-        "pdf": f"{folder}/{name}.pdf" if has_pdf else "",
-    }
-    card["title"] = card["title"] or name
+    card = _card(deck, drawings, has_pdf=has_pdf)
     # What a vary needs gets in by ways that any course's own templates have.
     vary_rules = round_rules("".join(slide.html for slide in deck.slides))
-    sheets, script = deck.sheets, ""
-    if vary_rules:
-        sheets = [pages.asset(assets.files, assets.root, "vary.css"), *sheets]
-        script = f'<script src="{pages.asset(assets.files, assets.root, "vary.js")}"></script>\n'
-    if header.dialect.name == "quarto" or any(
-        DIV in html or ' numbered"' in html for html in (deck.footer, *(slide.html for slide in deck.slides))
-    ):
-        sheets = [pages.asset(assets.files, assets.root, "pandoc.css"), *sheets]
+    theme_file = partial(pages.asset, assets.files, assets.root)
+    script = f'<script src="{theme_file("vary.js")}"></script>\n' if vary_rules else ""
+    style_sheets = [*map(theme_file, _needed_styles(deck, has_vary=bool(vary_rules))), *deck.style_sheets]
     context = {
         "title": card["title"],
         "header": header,
@@ -101,7 +110,7 @@ def finish(
         "folder": folder,
         "footer": Markup(deck.footer),
         "size": SIZES[header.ratio],
-        "sheets": sheets,
+        "sheets": style_sheets,
         "body_classes": " ".join(header.dialect.body_classes([str(item.value) for item in header.css])),
         "size_rules": Markup(size_rules(classes) + vary_rules),
         "has_notes": any(slide.notes for slide in deck.slides),  # for a course's own templates

@@ -8,7 +8,7 @@ from typing import Any
 from slidegen.lecture.dialects import dialect_of
 from slidegen.lecture.dialects.base import Dialect
 from slidegen.lecture.privacy import class_names
-from slidegen.lecture.settings import FLAGS, Setting, Settings, merged_setting, read_yaml
+from slidegen.lecture.settings import FLAGS, Setting, Settings, inside, merged_setting, read_yaml
 from slidegen.lecture.slips import UNPUBLISHED
 from slidegen.lecture.source import Source
 from slidegen.lecture.syntax import PROPERTIES
@@ -17,6 +17,7 @@ from slidegen.support.diagnostics import Log, Place, Problem, did_you_mean
 from slidegen.support.sentinels import without_marks
 
 SIZES = {"16:9": (1210, 681), "4:3": (908, 681), "16:10": (1090, 681)}
+_SIDE_MARGINS = 130
 _OPENING = re.compile(r"\s*---[ \t]*\n(?=(?:[ \t]*+(?:#.*+)?\n)*+(?:[\w.\"' -]+:|---|\.\.\.))")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*$\n?", re.MULTILINE)
 # A heading with text under it that is no key, or such text after an empty line.
@@ -79,6 +80,11 @@ class Header:
     def is_sheet(self) -> bool:
         return self.kind == "sheet"
 
+    @property
+    def text_width(self) -> int:
+        """Of a slide, in pixels."""
+        return SIZES[self.ratio][0] - _SIDE_MARGINS
+
 
 def _names(setting: Setting) -> str:
     """Of one or more people or places, each as text or with a `name`, which may be in parts."""
@@ -111,7 +117,7 @@ def _solutions(setting: Setting) -> bool:
 
 def _param(setting: Setting) -> Any:
     """R Markdown gives a param with its input control as {value: 10, label: ..., min: ...}."""
-    given = setting.value if isinstance(setting.value, dict) else {}
+    given = inside(setting)
     return (given["value"] if "value" in given and given.keys() <= _CONTROL_KEYS else setting).plain()
 
 
@@ -176,7 +182,7 @@ def split_header(text: str, file: str) -> tuple[Setting | None, Source]:
 
 
 def _nested(setting: Setting) -> Iterator[Setting]:
-    for entry in setting.value.values() if isinstance(setting.value, dict) else ():
+    for entry in inside(setting).values():
         yield entry
         yield from _nested(entry)
 
@@ -220,7 +226,7 @@ def merged(under: Settings, over: Settings) -> Settings:
 def _with_value(setting: Setting | None, path: list[str], value: Setting) -> Setting:
     if not path:
         return value
-    entries = setting.value if setting and isinstance(setting.value, dict) else {}
+    entries = inside(setting)
     key = next((key for key in entries if key.lower() == path[0].lower()), path[0])
     changed = entries | {key: _with_value(entries.get(key), path[1:], value)}
     return replace(setting or replace(value, name="--set"), value=changed)

@@ -1,6 +1,7 @@
 """What a slide is made of. Plain Markdown between these nodes is a `str`."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from slidegen.lecture.attributes import NONE, Attributes
 from slidegen.support.diagnostics import Place
@@ -86,22 +87,19 @@ class Exercise(Group):
 Node = str | Code | Math | Image | Html | Step | ContentSlot | Group
 
 
-@dataclass(frozen=True)
-class Property:
+class Property(NamedTuple):
     key: str
     value: str
     place: Place
     leading: bool = True  # one in a comment may stand further down
 
 
-@dataclass(frozen=True)
-class Open:
+class Open(NamedTuple):
     classes: tuple[str, ...]
     place: Place
 
 
-@dataclass(frozen=True)
-class Fence:
+class Fence(NamedTuple):
     """A line of colons. With `attributes` it opens one of Pandoc's divs, and without them it closes one."""
 
     text: str
@@ -109,8 +107,7 @@ class Fence:
     place: Place
 
 
-@dataclass(frozen=True)
-class SpanEnd:
+class SpanEnd(NamedTuple):
     """`]{...}`."""
 
     attributes: str
@@ -127,8 +124,7 @@ class Heading:
     starts_slide: bool = False
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
     """`slide`, `rule`, `notes`, `comment`, `[`, `]`, `endheading`, `vary`, `round` or `endvary`."""
 
     kind: str
@@ -136,8 +132,7 @@ class Mark:
     caption: str = ""  # of a round
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     """`[label]: address`, which holds on every slide."""
 
     label: str

@@ -1,7 +1,5 @@
 """What each kind of token looks like. The scanner says what it means."""
 
-import re
-
 from slidegen.lecture import syntax
 from slidegen.lecture.attributes import ATTRIBUTES
 from slidegen.support.sentinels import ROUND, VALUE, VARY_END, VARY_START
@@ -10,7 +8,7 @@ _CLASSES = r"(?:\.[A-Za-z_][\w-]{0,80}){1,20}"
 _ADDRESS = r"""(?P<source><[^>\n]*>|(?:[^()\n]|\([^()\n]*\)){0,2000}?|data:[^()\s]+)"""
 
 
-def token_pattern(separator: str, *others: str) -> re.Pattern[str]:
+def token_pattern(separator: str, *others: str) -> str:
     """A group named x is read by the scanner's method on_x."""
     alternatives = (
         syntax.FENCE,
@@ -22,8 +20,7 @@ def token_pattern(separator: str, *others: str) -> re.Pattern[str]:
         r"(?P<next_number>^[ \t>]{0,80}+#\.(?=[ \t]))",
         r"(?P<heading>^#{1,6}(?=[ \t]|$))",
         r"(?P<display>`?(?:\$\$|(?<!\\)\\\[|\\begin\{(?P<environment>[A-Za-z]+\*?)\}))",
-        r"(?P<definition>^\\(?:(?:re|provide)?(?:new)?command|DeclareMathOperator|def(?:inecolor)?)"
-        r"\b.*\}[ \t]*$)",
+        rf"(?P<definition>^{syntax.TEX_DEFINITION}.*\}}[ \t]*$)",
         syntax.INLINE_CODE,
         rf"(?P<parentheses>\\\((?P<inside>(?:(?!\\\().|{syntax.SOFT_BREAK}){{1,2000}}?)\\\))",
         r"(?P<escape>\\[\\$\[\]<`!.?])",
@@ -43,4 +40,4 @@ def token_pattern(separator: str, *others: str) -> re.Pattern[str]:
         rf"(?P<attributed>{ATTRIBUTES})",
         *others,
     )
-    return re.compile("|".join(alternatives), re.MULTILINE)
+    return "|".join(alternatives)

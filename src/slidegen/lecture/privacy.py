@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from slidegen.support.diagnostics import did_you_mean
 
@@ -23,8 +23,7 @@ def class_names(text: str) -> list[str]:
     return re.findall(r"""[^\s,;.\[\]{}()"'“”‘’]+""", text)
 
 
-@dataclass(frozen=True)
-class Classes:
+class Classes(NamedTuple):
     """What a lecture's class names mean."""
 
     styled: Collection[str] = ()  # by its style sheets

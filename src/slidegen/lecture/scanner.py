@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 
-from slidegen.lecture import syntax
+from slidegen.lecture import formulas, syntax
 from slidegen.lecture.attributes import ATTRIBUTES, NONE, Attributes, read_attributes
 from slidegen.lecture.nodes import (
     Code,
@@ -23,20 +23,13 @@ from slidegen.lecture.nodes import (
     Token,
 )
 from slidegen.lecture.patterns import token_pattern
-from slidegen.lecture.privacy import Classes, class_names
+from slidegen.lecture.privacy import Classes
+from slidegen.lecture.properties import in_comment, is_property
 from slidegen.lecture.slips import UNPUBLISHED, slips_in
 from slidegen.lecture.source import Source
-from slidegen.support import limits
 from slidegen.support.diagnostics import Log, Place, Problem
-from slidegen.support.sentinels import ROUND, VALUE, VARY_END, VARY_START
+from slidegen.support.sentinels import ROUND, VARY_END, VARY_START
 
-_BLOCK_NAMES = """address article aside audio blockquote caption center col colgroup dd details div dl dt
-fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr iframe li link main meta nav ol p picture
-pre script section source style summary table tbody td tfoot th thead tr track ul video"""
-_INLINE_NAMES = """a abbr b big br button canvas cite code del em embed font i img input ins kbd label
-mark object option q s samp select small span strike strong sub sup time tt u var wbr"""
-BLOCK_TAGS = frozenset(_BLOCK_NAMES.split())
-_INLINE_TAGS = frozenset(_INLINE_NAMES.split())
 _PROPERTY = re.compile(
     rf"(?:\s*{syntax.COMMENT}|\s*(?P<key>(?i:{'|'.join(syntax.PROPERTIES)})) ?:(?P<value>(?:(?!<!--).)*)\n?)"
 )
@@ -46,28 +39,8 @@ _DIV_TITLE = re.compile(r"\s*#+ +(\w+)[ :]*$", re.MULTILINE)
 _UNDERSTOOD = ("fence", "inline_code", "braces", "notes", "colons", "escape", "tag", "reference", "span_end")
 _ATTRIBUTES = re.compile(rf"[ \t]*({ATTRIBUTES})")
 _ENDS_HEADING = re.compile(rf"(?<![\])])({ATTRIBUTES})[ \t]*$|$", re.MULTILINE)
-_DOLLARS = re.compile(
-    rf"\$((?:\\text\{{[^{{}}\n]*\}}|\\.|[^$`\\\n]|\\?{syntax.SOFT_BREAK}){{1,2000}}+)\$", re.MULTILINE
-)
 _QUOTED_MATH = re.compile(r"\\\((.+)\\\)|\$(?!\$)(\S(?:.*\S)?)\$", re.DOTALL)
-_SLIDE_END = re.compile(r"^(?:---|[ \t]*\?\?\?)[ \t]*$", re.MULTILINE)
-_TRUTH = re.compile(f"true|false|yes|no|{VALUE.opener}.*", re.IGNORECASE)
-_DIGIT = re.compile(f"[0-9{VALUE.opener}]")  # a value from Jinja counts as a digit: ${{ price }}
-
-
-def _is_formula(inside: str, before: str, after: str) -> bool:
-    """Whether the text between two dollar signs is math, and not what lies between two prices."""
-    if _DIGIT.match(after) and "\\" not in inside and not inside.isalpha():
-        return False
-    if inside == inside.strip():
-        # Not R's "df$x and df$y", nor "$5 or US$ 6".
-        is_prose = (before.isalpha() and after.isalpha()) or re.fullmatch(r"\d[^\\^_=]* [A-Z]{2}", inside)
-        return not (is_prose and " " in inside)
-    if "\\" in inside:
-        return True
-    if _DIGIT.match(inside) or re.search(r"[A-Za-z]{3}", inside):
-        return inside[0] == inside[-1] == " " and bool(re.search(r"[=^_]", inside))
-    return bool(inside.strip())
+_BEFORE_CONTENT = re.compile(rf"(?:\s|<!--(?s:.*?)-->|{syntax.BRACE_COMMENT})*+")
 
 
 class Scanner:
@@ -83,35 +56,20 @@ class Scanner:
         self.heading_end = -1  # where its attributes stand
         self.raw_end: tuple[int, int] | None = None  # the fence that closes a block of raw HTML
         self.understood: list[tuple[int, int]] = []  # no slip is looked for in these stretches
-        self.vary_marks = {
-            mark.start() for mark in re.finditer(f"[{ROUND}{VARY_END}]", self.text)
-        }  # still to meet
+        # Those that are still to be met.
+        self.vary_marks = {mark.start() for mark in re.finditer(f"[{ROUND}{VARY_END}]", self.text)}
 
-    def hides(self, key: str, value: str) -> bool:
-        if key.lower() == "class":
-            names = class_names(value)
-            return bool(self.classes.kinds(names)) or any(name in self.classes.excluded for name in names)
-        return key.lower() == "exclude" and bool(_TRUTH.fullmatch(value))
-
-    def is_property(self, key: str, value: str) -> bool:
-        if key in ("count", "layout"):
-            return bool(_TRUTH.fullmatch(value))
-        # `Name: Ada` is prose, but a capital letter must not publish an answer.
-        return key.islower() or self.hides(key, value)
-
-    def report_slips(self) -> None:
-        parts, position = [], 0
-        for start, end in self.understood:
-            parts += [self.text[position:start], re.sub(r".", "\0", self.text[start:end])]
-            position = end
-        for offset, message in slips_in("".join([*parts, self.text[position:]])):
-            self.log.error(self.source.place(offset), message)
+    def slide_place(self, start: int) -> Place:
+        """The first line from `start` on that is neither blank nor a comment."""
+        skipped = _BEFORE_CONTENT.match(self.text, start)
+        return self.source.place(skipped.end() if skipped else start)
 
     def tokens(self) -> Iterator[Token]:
-        yield Mark("slide", self.source.place(0))
+        yield Mark("slide", self.slide_place(0))
         yield from self.properties()
+        pattern = re.compile(self.pattern, re.MULTILINE)
         while True:
-            match = self.pattern.search(self.text, self.position)
+            match = pattern.search(self.text, self.position)
             if self.raw_end and (not match or match.start() >= self.raw_end[0]):
                 yield self.text[self.position : self.raw_end[0]]
                 self.position, self.raw_end = max(self.position, self.raw_end[1]), None
@@ -131,13 +89,14 @@ class Scanner:
                 "put the vary around it, and close it in each round",
                 self.source.place(min(self.vary_marks)),
             )
-        self.report_slips()
+        for offset, message in slips_in(self.text, self.understood):
+            self.log.error(self.source.place(offset), message)
 
     def properties(self) -> Iterator[Token]:
         while match := _PROPERTY.match(self.text, self.position):
             if match["comment_end"]:
                 yield from self.comment(match, leading=True)
-            elif match["key"] and self.is_property(match["key"], value := match["value"].strip()):
+            elif match["key"] and is_property(match["key"], value := match["value"].strip(), self.classes):
                 self.understood += [match.span()] if value else []
                 yield Property(match["key"].lower(), value, self.source.place(match.start("key")))
             else:
@@ -145,7 +104,6 @@ class Scanner:
             self.position = match.end()
 
     def comment(self, match: re.Match[str], *, leading: bool) -> Iterator[Token]:
-        """remark reads a property in a comment too. Anything longer is the author's own words."""
         place, (start, end) = self.source.place(match.start("comment")), match.span("comment")
         inside = self.text[start + len("<!--") : match.start("comment_end")].strip()
         if not _ANOTHER_TOOLS.match(inside):
@@ -155,26 +113,11 @@ class Scanner:
                 place, "a comment cannot hold another: the first --> ends it, and the rest would show"
             )
         yield Mark("comment", place)
-        lines = [line.strip().partition(":") for line in inside.split("\n")]
-        if any(key.strip().lower() not in syntax.PROPERTIES for key, _, _ in lines):
-            return
-        for key, _, value in lines:
-            key, value = key.strip(), value.strip()
-            words = [
-                word
-                for word in re.sub(r"\(.*\)|, *", "", value).split()[1:]
-                if word not in self.classes.styled
-            ]
-            is_value = (
-                len(lines) == 1
-                and (not words or key.startswith("background-"))
-                and self.is_property(key, value)
-            )
-            if is_value or self.hides(key, value):
-                yield Property(key.lower(), value, place, leading)
+        for key, value in in_comment(inside, self.classes):
+            yield Property(key, value, place, leading)
 
     def on_separator(self, match: re.Match[str], place: Place) -> Iterator[Token]:
-        yield Step() if match[0].strip() == "--" else Mark("slide", self.source.place(match.end()))
+        yield Step() if match[0].strip() == "--" else Mark("slide", self.slide_place(match.end()))
         yield from self.properties()
 
     def on_notes(self, match: re.Match[str], place: Place) -> Iterator[Token]:
@@ -260,12 +203,9 @@ class Scanner:
         opener, environment = match[0].lstrip("`"), match["environment"]
         quoted = match[0].startswith("`")
         closer = rf"\end{{{environment}}}" if environment else {"$$": "$$", r"\[": r"\]"}[opener]
-        ahead = self.text[match.end() : match.end() + limits.BLOCK_CHARS]
-        end = ahead.find(closer)
-        while environment and end >= 0 and ahead.count(opener, 0, end) > ahead.count(closer, 0, end):
-            end = ahead.find(closer, end + 1)
-        closed = end >= 0 and not _SLIDE_END.search(ahead, 0, end)
-        if quoted and not (closed and ahead[end + len(closer) :].startswith("`")):
+        end = formulas.display_end(self.text, match.end(), opener if environment else "", closer)
+        closed = end >= 0
+        if quoted and not (closed and self.text.startswith("`", end + len(closer))):
             code = syntax.VERBATIM.match(self.text, match.start())
             self.position = code.end() if code else match.start() + 1
             yield Code(code["span"], block=False) if code else "`"
@@ -275,8 +215,9 @@ class Scanner:
             self.log.error(place, f"this formula has no closing {closer} on its slide")
             yield Code(opener, block=False)
         else:
-            self.position = match.end() + end + len(closer) + quoted
-            tex = opener + ahead[:end] + closer if environment else ahead[:end]
+            self.position = end + len(closer) + quoted
+            inside = self.text[match.end() : end]
+            tex = opener + inside + closer if environment else inside
             yield Math(tex, True, place, self.attributes(place))
 
     def on_definition(self, match: re.Match[str], place: Place) -> Iterator[Token]:
@@ -297,10 +238,7 @@ class Scanner:
 
     def on_dollar(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         start = match.start()
-        pair = _DOLLARS.match(self.text, start)
-        if pair and _is_formula(
-            pair[1], self.text[start - 1 : start], self.text[pair.end() : pair.end() + 1]
-        ):
+        if pair := formulas.between_dollars(self.text, start):
             self.position = pair.end()
             yield Math(pair[1], False, place)
             return
@@ -324,7 +262,7 @@ class Scanner:
 
     def on_tag(self, match: re.Match[str], place: Place) -> Iterator[Token]:
         name = match["name"].lower()
-        if name in BLOCK_TAGS or name in _INLINE_TAGS or "-" in name:
+        if name in syntax.BLOCK_TAGS or name in syntax.INLINE_TAGS or "-" in name:
             yield Html(match[0], name, place)
         else:
             self.understood.pop()

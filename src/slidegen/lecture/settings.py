@@ -48,7 +48,7 @@ class Setting:
         try:
             yield
         except Problem as problem:
-            entries = self.value.values() if isinstance(self.value, dict) else ()
+            entries = inside(self).values()
             at_fault = next((entry for entry in entries if entry.name.lower() == problem.key.lower()), self)
             problem.place = problem.place or at_fault.place
             raise
@@ -140,6 +140,11 @@ class Setting:
 
 
 Settings = dict[str, Setting]
+
+
+def inside(setting: Setting | None) -> Settings:
+    """Its entries, or none if it is no mapping. For a key whose shape is not slidegen's to check."""
+    return setting.value if setting and isinstance(setting.value, dict) else {}
 
 
 def merged_setting(under: Setting | None, over: Setting, depth: int) -> Setting:

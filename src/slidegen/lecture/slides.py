@@ -101,7 +101,7 @@ class _SlideReader(Nesting):
         return self.push(Frame(mark.place, closer=END_OF_ROUND, caption=self.plain(mark.caption)))
 
     def read_property(self, given: Property) -> None:
-        found = replace(given, value=self.plain(given.value))
+        found = given._replace(value=self.plain(given.value))
         names = class_names(found.value) if found.key == "class" else []
         private = self.kinds(names, found.place)
         if found.key == "exclude" and found.value.lower() not in FLAGS:

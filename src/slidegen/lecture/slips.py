@@ -1,7 +1,7 @@
 """Marks of a note, an answer or a draft that do not work as typed. As text, each would publish its secret."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from slidegen.lecture.privacy import PRIVATE_WORDS, SOLUTION_WORDS
 
@@ -48,8 +48,13 @@ _SLIPS = {
 }
 
 
-def slips_in(text: str) -> Iterator[tuple[int, str]]:
-    """Where each is, and what to say. In `text`, code and whatever was understood are blanked out."""
+def slips_in(text: str, understood: Iterable[tuple[int, int]]) -> Iterator[tuple[int, str]]:
+    """Where each is, and what to say. None is looked for in the `understood` stretches, such as code."""
+    parts, position = [], 0
+    for start, end in understood:
+        parts += [text[position:start], re.sub(r".", "\0", text[start:end])]
+        position = end
+    text = "".join([*parts, text[position:]])
     for advice, patterns in _SLIPS.items():
         for match in re.finditer("|".join(patterns), text, re.IGNORECASE | re.MULTILINE):
             yield match.end() - 1, f"'{' '.join(match[0].split())[:60]}' {advice}"

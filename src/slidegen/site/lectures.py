@@ -58,7 +58,7 @@ class CourseSettings:
                     raise Problem(diagnostic.message, diagnostic.place)
             defaults = merged(defaults, settings)
         root, body = split_header(reader.text(lecture), lecture)
-        if is_quartos(lecture) or dialect_of(root).name == "quarto":
+        if is_quartos(lecture) or dialect_of(root).inherits_from_project:
             root = with_inherited(root, lecture, reader)
         return read_header(root, defaults, overrides, log), body
 

@@ -8,11 +8,12 @@ from slidegen.deck.chunks import running
 from slidegen.deck.chunks.cell import Cell
 from slidegen.deck.chunks.options import Written
 from slidegen.deck.chunks.output import Drawing, console, listing, printout, remark, source
-from slidegen.deck.chunks.r_session import IDLE
+from slidegen.deck.chunks.r_session import IDLE, PIXELS_PER_INCH
 from slidegen.deck.chunks.r_subset import RChunks
-from slidegen.deck.chunks.split import Chunk, without_highlights
+from slidegen.deck.chunks.split import Chunk
 from slidegen.deck.values import Picture
 from slidegen.figures.figure import WIDE, Figure
+from slidegen.lecture.syntax import without_highlights
 from slidegen.library import bayesrules
 from slidegen.rlang.literal import literal
 from slidegen.rlang.vectors import elements
@@ -22,7 +23,6 @@ from slidegen.support.sentinels import without_marks
 
 _LONGEST_ERROR = 200
 _HEAVY = 2_000_000  # bytes of SVG
-_PIXELS_PER_INCH = 96
 
 
 def _arguments(options: Written) -> str:
@@ -107,7 +107,7 @@ class Engines:
     def python(self, cells: list[Cell]) -> None:
         jobs = []
         for cell in cells:
-            width = cell.options.get("fig.width") or min(self._room(cell) / _PIXELS_PER_INCH, 9)
+            width = cell.options.get("fig.width") or min(self._room(cell) / PIXELS_PER_INCH, 9)
             height = width * (cell.options.get("fig.asp") or 0) or cell.options.get("fig.height") or 4.2
             jobs.append(
                 {"code": without_highlights(cell.code), "size": (width, height), "is_inline": cell.is_inline}

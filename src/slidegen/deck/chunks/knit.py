@@ -11,7 +11,7 @@ from slidegen.deck.chunks.r_subset import ALLOW, RChunks
 from slidegen.deck.chunks.room import Room
 from slidegen.deck.chunks.split import Chunk, Inline, Splitter, parsed
 from slidegen.deck.values import Values
-from slidegen.lecture.header import SIZES, Header
+from slidegen.lecture.header import Header
 from slidegen.lecture.nodes import Code
 from slidegen.lecture.source import Source
 from slidegen.rlang.evaluator import NeedsR
@@ -22,7 +22,6 @@ from slidegen.support.files import Reader, decode, is_knitrs
 from slidegen.support.sentinels import without_marks
 
 _NEVER_RUN = ("ojs", "mermaid", "dot", "tikz")
-_SIDE_MARGINS = 130
 
 
 class Knitter:
@@ -31,7 +30,6 @@ class Knitter:
     ) -> None:
         self.lecture, self.header, self.session = lecture, header, session
         self.values, self.reader, self.log = values, reader, log
-        self.is_quarto = header.dialect.name == "quarto"
         self.r = RChunks(session, values)
         self.labelled: dict[str, str] = {}
         self.volatile = False  # the result depends on more than the files that were read
@@ -40,7 +38,7 @@ class Knitter:
         place = self.header.places.get("execute", Place(self.lecture, 1))
         defaults: Written = {}
         with self.log.catching(place):
-            defaults = from_header(self.header.execute, is_quarto=self.is_quarto)
+            defaults = from_header(self.header.execute, self.header.dialect.chunk_options)
             for name, expression in parsed(defaults).items():
                 try:
                     self.session.set_default(name, expression)
@@ -120,8 +118,7 @@ class Knitter:
                 room.read(piece.text)
             elif id(piece) in by_piece:
                 by_piece[id(piece)].share = room.share
-        width = SIZES[self.header.ratio][0] - _SIDE_MARGINS
-        real = engines.Engines(self.lecture, self.r, self.reader, style, width)
+        real = engines.Engines(self.lecture, self.r, self.reader, style, self.header.text_width)
         faults = [fault for cell in cells if not cell.piece.commented for fault in cell.faults]
         beyond = [fault for fault in faults if fault in self.r.beyond]
         # Set-up code alone is no reason to demand R of someone who has none.
@@ -186,7 +183,7 @@ class Knitter:
         cells = self._cells(pieces)
         if cells and run_code:
             self._run(pieces, cells, defaults, style)
-        elif cells and self.is_quarto:
+        elif cells and self.header.dialect.has_frozen_results:
             from slidegen.deck.chunks.frozen import Freezer
 
             Freezer(self.lecture, self.header, self.values, self.reader, self.log).thaw(cells)

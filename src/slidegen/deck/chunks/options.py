@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Mapping
 
 from slidegen.lecture.settings import Setting, Settings, read_yaml
 from slidegen.rlang.literal import literal
@@ -16,7 +17,6 @@ _OUTPUT = {
     "FALSE": {"results": '"hide"', "fig.show": '"hide"', "warning": "FALSE", "message": "FALSE"},
     '"asis"': {"results": '"asis"'},
 }
-_QUARTO_DEFAULTS = {"comment": '""', "warning": "FALSE"}
 _HELD = "slidegen-value-{}-"  # YAML is read without the marks of a placeholder
 
 
@@ -66,7 +66,7 @@ def from_comments(lines: list[str], start: Place) -> Written:
     }
 
 
-def from_header(execute: Settings, *, is_quarto: bool) -> Written:
-    options = (_QUARTO_DEFAULTS if is_quarto else {}) | _from_yaml(execute)
+def from_header(execute: Settings, defaults: Mapping[str, str]) -> Written:
+    options = {**defaults, **_from_yaml(execute)}
     # As in Quarto, a lecture without warnings has no messages either.
     return ({"message": options["warning"]} if "warning" in options else {}) | options

@@ -6,6 +6,7 @@ from html import escape
 from itertools import groupby
 from typing import Any
 
+from slidegen.deck.chunks.own_slides import OWN_SLIDE
 from slidegen.figures.figure import Figure
 from slidegen.figures.labels import INLINE_MATH
 from slidegen.lecture.nodes import Code
@@ -14,7 +15,6 @@ from slidegen.support.diagnostics import Diagnostic
 from slidegen.support.sentinels import without_marks
 
 ChunkOptions = dict[str, Any]
-OWN_SLIDE = '<div class="output-location-slide">'  # own_slides.py looks for it
 LOCATIONS = ("default", "fragment", "column", "column-fragment", "slide")
 
 

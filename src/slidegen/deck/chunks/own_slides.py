@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from slidegen.deck.chunks.output import OWN_SLIDE
 from slidegen.lecture.nodes import Group, Html, Node, Vary
 from slidegen.lecture.privacy import NOTE
 from slidegen.lecture.slides import Slide
+from slidegen.lecture.tree import opening_heading
 
+OWN_SLIDE = '<div class="output-location-slide">'  # around the results that move
 _Moved = list[tuple[list[Node], frozenset[str]]]  # results, and the kinds of private part that they were in
 
 
@@ -28,18 +29,6 @@ def _without_results(nodes: Sequence[Node], private: frozenset[str], moved: _Mov
     return tuple(kept)
 
 
-def _heading(content: Sequence[Node]) -> list[Node]:
-    line: list[Node] = []
-    for node in content:
-        if not isinstance(node, str):
-            line.append(node)
-        elif text := node if line else node.lstrip():
-            line.append(text.partition("\n")[0])
-            if "\n" in text:
-                break
-    return line if line and isinstance(line[0], str) and line[0].startswith("#") else []
-
-
 def with_result_slides(slides: Sequence[Slide]) -> Iterator[Slide]:
     for slide in slides:
         moved: _Moved = []
@@ -47,5 +36,5 @@ def with_result_slides(slides: Sequence[Slide]) -> Iterator[Slide]:
         yield replace(slide, content=content) if moved else slide
         properties = {key: given for key, given in slide.properties.items() if key != "name"}
         for results, private in moved:
-            shown = (*_heading(content), "\n\n", *results)
+            shown = (*opening_heading(content), "\n\n", *results)
             yield replace(slide, properties=properties, content=shown, notes=(), private=private)

@@ -43,7 +43,7 @@ _LABELS = {
     "caption": "caption",
     "alt": "alt",
 }
-_PIXELS_PER_INCH = 96
+PIXELS_PER_INCH = 96
 _NUMBERS = ("fig.width", "fig.height", "fig.asp", "layout.ncol", "layout.nrow")
 # They add to remark's show what ours has already, or does without.
 _EXTRAS = """xaringan_extra panelset tile_view scribble clipboard editable share_again broadcast
@@ -180,7 +180,7 @@ class RSession:
         if isinstance(share, str) and re.fullmatch(r"([3-9]\d|100)%", share):
             figure = replace(figure, width=share)
         elif width:
-            figure = replace(figure, width=min(max(width * _PIXELS_PER_INCH, 420), 1080))
+            figure = replace(figure, width=min(max(width * PIXELS_PER_INCH, 420), 1080))
         if height:
-            figure = replace(figure, height=min(max(height * _PIXELS_PER_INCH, 280), 500))
+            figure = replace(figure, height=min(max(height * PIXELS_PER_INCH, 280), 500))
         return styled(figure, {"caption": options["fig.cap"] or None, "alt": options["fig.alt"] or None})

@@ -6,9 +6,10 @@ from typing import Any
 
 from slidegen.deck.chunks.output import ChunkOptions, Drawing, listing, printout
 from slidegen.deck.chunks.r_session import Graphics, RSession
-from slidegen.deck.chunks.split import Chunk, Inline, without_highlights
+from slidegen.deck.chunks.split import Chunk, Inline
 from slidegen.deck.values import Values
 from slidegen.figures.figure import Figure
+from slidegen.lecture.syntax import without_highlights
 from slidegen.rlang.console import Frame, printed
 from slidegen.rlang.evaluator import NeedsR
 from slidegen.rlang.vectors import elements

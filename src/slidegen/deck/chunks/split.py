@@ -8,6 +8,7 @@ from itertools import takewhile
 from slidegen.deck.chunks.options import OPTION_LINE, Written, from_comments, from_fence
 from slidegen.lecture.header import split_header
 from slidegen.lecture.privacy import PRIVATE_WORDS, SOLUTION_WORDS
+from slidegen.lecture.settings import inside
 from slidegen.lecture.source import Source
 from slidegen.lecture.syntax import VERBATIM, fenced_code
 from slidegen.support import limits
@@ -56,11 +57,6 @@ class Inline:
 
 
 Piece = Source | Chunk | Inline
-
-
-def without_highlights(code: str) -> str:
-    """A line inside {{ }} is shown highlighted, and runs without the braces."""
-    return re.sub(r"(?m)^([^\S\n]*)\{\{(.+)\}\}[^\S\n]*$", r"\1\2", code)
 
 
 def parsed(written: Written) -> dict[str, Expression | Unreadable]:
@@ -116,7 +112,7 @@ class Splitter:
                     f"too many children, or over {limits.INCLUDE_DEPTH} deep; does one include itself?"
                 )
             header, body = split_header(decode(data), file)
-            draft = header.entries().get("draft") if header and isinstance(header.value, dict) else None
+            draft = inside(header).get("draft")
             if draft and draft.flag():
                 raise draft.problem(
                     "a child cannot be a draft; put the chunk that brings it in inside .hidden[...]"
@@ -133,8 +129,8 @@ class Splitter:
 
     def _commented(self, comment: Source, depth: int) -> Iterator[Piece]:
         """knitr runs the code in a comment too, so what that code sets counts."""
-        inside = replace(comment, text=comment.text.replace("<!--", "."))
-        for piece in Splitter(self.reader, self.lecture, Log()).split(inside, depth + 1):
+        opened = replace(comment, text=comment.text.replace("<!--", "."))
+        for piece in Splitter(self.reader, self.lecture, Log()).split(opened, depth + 1):
             if isinstance(piece, Chunk) or (isinstance(piece, Inline) and "<-" in piece.code):
                 yield replace(piece, commented=True)
 

@@ -11,7 +11,7 @@ from slidegen.lecture.attributes import Attributes
 from slidegen.support.language import say
 
 DIV = "data-div"  # marks an element for pandoc.css, which leaves an author's own classes alone
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _KEPT = ("title", "lang", "dir")
 _NOTED = ("fragment-index", "fig-align", "appearance", "layout-ncol")
 
@@ -40,7 +40,7 @@ def _callout(soup: BeautifulSoup, box: Tag, kind: str) -> None:
     first = box.find(True)
     box.attrs.pop("title", None)  # the scanner has made it a heading
     title = soup.new_tag("div", attrs={"class": "callout-title"})
-    if first and first.name in _HEADINGS:
+    if first and first.name in HEADINGS:
         title.extend(list(first.extract().contents))
     elif kind and box.get("data-appearance") not in ("simple", "minimal"):
         title.string = say(kind.capitalize())
@@ -50,7 +50,7 @@ def _callout(soup: BeautifulSoup, box: Tag, kind: str) -> None:
 
 def _tabset(soup: BeautifulSoup, tabset: Tag) -> None:
     """As xaringan's panel set, with a panel for each heading."""
-    first, panel = tabset.find(_HEADINGS, recursive=False), None
+    first, panel = tabset.find(HEADINGS, recursive=False), None
     level = first.name if first else ""
     for child in list(tabset.children):
         if isinstance(child, Tag) and child.name == level:

@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from slidegen.deck.html import tex
 from slidegen.deck.html.highlight import clicks_in, code_block
@@ -22,14 +22,12 @@ from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem
 from slidegen.support.language import current, say
 from slidegen.support.sentinels import FIGURE
 
-_SIDE_MARGINS = 130
 _TABLE_ROWS = 9  # that fit under a heading at the usual size
 _UNDER_A_SLIDER = 420  # the height that is left by a heading, a vary's slider and a line of text
 _WITH_PUNCTUATION = re.compile(rf"[(\[“‘]{{0,3}}{PLACEHOLDER.pattern}[.,;:!?)\]”’]*")
 
 
-@dataclass(frozen=True)
-class FigureUse:
+class FigureUse(NamedTuple):
     spec: Spec
     alt: str
     place: Place
@@ -43,14 +41,21 @@ def error_html(diagnostic: Diagnostic) -> str:
 
 class Filler:
     def __init__(
-        self, values: Values, macros: Macros, slide_width: int, widget_template: Callable[..., str], log: Log
+        self,
+        values: Values,
+        macros: Macros,
+        room: int,
+        widget_template: Callable[..., str],
+        log: Log,
+        *,
+        leaves_space: bool,
     ) -> None:
         self.values, self.macros, self.widget_template, self.log = values, macros, widget_template, log
-        self.room = slide_width - _SIDE_MARGINS
+        self.room = room  # the width of a slide's text
         self.figures: list[FigureUse] = []
         self.drawn: set[Diagnostic] = set()
         self.widgets = 0
-        self.leaves_space = False  # to write in
+        self.leaves_space = leaves_space  # to write in
 
     def error(self, diagnostic: Diagnostic) -> str:
         self.drawn.add(diagnostic)

@@ -4,7 +4,7 @@ import re
 from html import escape
 from itertools import pairwise
 
-from slidegen.deck.chunks.split import without_highlights
+from slidegen.lecture.syntax import without_highlights
 from slidegen.support.memo import remembered
 
 _PLAIN = ("", "output", "text", "txt", "plain")

@@ -11,12 +11,12 @@ from typing import Any, cast
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PageElement
 
+from slidegen.deck.html.divs import HEADINGS
 from slidegen.deck.html.steps import MARK
-from slidegen.lecture.scanner import BLOCK_TAGS
+from slidegen.lecture.syntax import BLOCK_TAGS
 
 Parts = list[PageElement]
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_ONLY_TEXT = ("p", *_HEADINGS)
+_ONLY_TEXT = ("p", *HEADINGS)
 # These can hold no stack of their own, so they match only if their children do.
 _RIGID = ("ul", "ol", "dl", "table", "thead", "tbody", "tfoot", "tr")
 _CONTAINERS = ("div", "span", "blockquote", "center", "figure", "figcaption", "li", "dt", "dd", "th", "td")
@@ -112,4 +112,4 @@ class Stacker:
 
 
 def leading_headings(element: Tag) -> int:
-    return len(list(takewhile(lambda part: getattr(part, "name", "") in _HEADINGS, element.contents)))
+    return len(list(takewhile(lambda part: getattr(part, "name", "") in HEADINGS, element.contents)))

@@ -3,8 +3,8 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
@@ -19,6 +19,7 @@ from slidegen.deck.html.vary import VaryRenderer
 from slidegen.deck.html.writer import HtmlWriter
 from slidegen.deck.values import PLACEHOLDER, Picture, is_block
 from slidegen.lecture.nodes import Code, Math, Node
+from slidegen.lecture.privacy import Classes
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
 from slidegen.support import limits
@@ -36,8 +37,7 @@ _SHARES |= {
 _NEAR = 20_000  # characters after a slide's start in which to look for a link's line
 
 
-@dataclass(frozen=True)
-class RenderedSlide:
+class RenderedSlide(NamedTuple):
     place: Place
     html: str
     notes: str = ""
@@ -91,15 +91,18 @@ class SlideRenderer:
         filler: Filler,
         assets: Assets,
         log: Log,
-        withheld: Callable[[list[str]], frozenset[str]],
+        classes: Classes,
+        withheld: frozenset[str],
+        *,
+        marks_lines: bool,
     ) -> None:
-        """`withheld` gives the kinds of private part, if any, for which these classes are left out."""
+        """`withheld` are the kinds of private part that this edition leaves out."""
         self.source, self.writer, self.filler, self.assets, self.log = source, writer, filler, assets, log
         self.values = filler.values
-        self.withheld = withheld
+        self.classes, self.withheld = classes, withheld
         self.varys = VaryRenderer(filler)
         self.left_out: Counter[str] = Counter()
-        self.marks_lines = False  # on what may prove too wide, so that `check` can say where it is
+        self.marks_lines = marks_lines  # on what may prove too wide, so that `check` can say where it is
         self._offsets: dict[Place, int] = {}
         offset = 0
         for line, place in zip(source.text.split("\n"), source.places, strict=True):
@@ -203,7 +206,7 @@ class SlideRenderer:
             if element.decomposed:
                 continue
             classes = [self._plain(name) for name in element.get_attribute_list("class")]
-            if kinds := self.withheld(classes):  # inside a drawing, where the scanner does not look
+            if kinds := self.classes.kinds(classes) & self.withheld:  # in a drawing, which is not scanned
                 self.left_out[max(kinds)] += 1
                 element.decompose()
             elif "panelset" in classes:

@@ -7,7 +7,7 @@ from typing import cast
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
-from slidegen.lecture.edition import HOLD
+from slidegen.lecture.layouts import HOLD
 
 MARK = "slide-step"
 _SHOWN_BEFORE = re.compile(r"(?:semi-)?fade-out|highlight-.*|strike|grow|shrink")  # a fragment of these kinds

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
+from slidegen.lecture.syntax import MACRO_COMMANDS
 from slidegen.support import limits
 from slidegen.support.diagnostics import Problem
 from slidegen.support.memo import remembered
@@ -56,7 +57,7 @@ _REWRITES = (
 )
 _DISPLAY_ONLY = re.compile(r"\\begin\{(?:align|alignat|equation|gather|split)\*?\}|\\tag\b")
 _DEFINITION = re.compile(
-    r"\\(?:(?:new|renew|provide)command\*?|[gex]?def|(?P<operator>DeclareMathOperator)(?P<star>\*?))\s*"
+    rf"\\(?P<command>{MACRO_COMMANDS})(?P<star>\*?)\s*"
     r"\{?\s*(?P<name>\\(?:[A-Za-z]+|.))\s*\}?\s*(?:\[\d\]|(?:#\d)*)\s*\{"
 )
 _DEFINED_COLOUR = re.compile(r"\\definecolor\{([\w-]+)\}\{(rgb|RGB|HTML|gray)\}\{([\w., ]+)\}")
@@ -154,7 +155,8 @@ def take_definitions(tex: str) -> tuple[str, Definitions]:
         else:
             break  # KaTeX will say what is missing
         body = tex[match.end() : brace.start()]
-        macros[match["name"]] = rf"\operatorname{match['star']}{{{body}}}" if match["operator"] else body
+        is_operator = match["command"] == "DeclareMathOperator"
+        macros[match["name"]] = rf"\operatorname{match['star']}{{{body}}}" if is_operator else body
         tex = tex[: match.start()] + "\n" * tex.count("\n", match.start(), brace.end()) + tex[brace.end() :]
     return tex, macros
 

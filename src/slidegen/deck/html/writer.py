@@ -10,7 +10,7 @@ from slidegen.deck.html.divs import as_html
 from slidegen.deck.html.prose import to_html
 from slidegen.deck.values import PLACEHOLDER, Values, is_block
 from slidegen.lecture.nodes import Code, ContentSlot, Group, Html, Image, Math, Node, Round, Step, Vary
-from slidegen.lecture.scanner import BLOCK_TAGS
+from slidegen.lecture.syntax import BLOCK_TAGS
 from slidegen.support.diagnostics import Log, Place
 from slidegen.support.sentinels import PART, STEP
 

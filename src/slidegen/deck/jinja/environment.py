@@ -25,7 +25,7 @@ from slidegen.lecture.source import Source
 from slidegen.library import table
 from slidegen.support import limits
 from slidegen.support.diagnostics import Diagnostic, Log, Place, Problem, did_you_mean
-from slidegen.support.files import Missing, Reader, decode, is_knitrs
+from slidegen.support.files import Missing, Reader, decode
 from slidegen.support.language import leave_alone, say
 from slidegen.support.printing import Typed, carried
 from slidegen.support.sentinels import ORIGIN, without_marks
@@ -265,13 +265,6 @@ def _rendered(
             problem.message,
             problem.place or (Place(frames[-1].filename, frames[-1].lineno or 0) if frames else start),
         ) from error
-
-
-def uses_jinja(body: Source, header: Header) -> bool:
-    lecture = body.places[0].file
-    if not is_knitrs(lecture) or header.places.get("scenarios", Place("")).file == lecture:
-        return True
-    return header.is_sheet and bool(re.search(r"\{\{ *space\(", body.text))
 
 
 def through_jinja(

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from html import escape
 
-from slidegen.deck.scholarly.flat import Flat, Nodes, id_of
+from slidegen.deck.scholarly.flat import Flat, id_of
 from slidegen.lecture.attributes import ATTRIBUTES, read_attributes
 from slidegen.lecture.nodes import Group, Html, Node
+from slidegen.lecture.tree import Nodes
 from slidegen.support.diagnostics import Place
 from slidegen.support.sentinels import STEP
 

@@ -6,12 +6,13 @@ from functools import partial
 
 from slidegen.deck.scholarly import bibtex
 from slidegen.deck.scholarly.author_date import AuthorDate
-from slidegen.deck.scholarly.flat import Flat, Nodes, link, place_of, span, throughout
+from slidegen.deck.scholarly.flat import Flat, link, place_of, span, throughout
 from slidegen.deck.scholarly.mentions import KEY, MENTION, Mention, mentions_in
 from slidegen.deck.scholarly.reference_list import anchor, with_references
 from slidegen.lecture.header import Header
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
+from slidegen.lecture.tree import Nodes
 from slidegen.support.diagnostics import Log, Place, Problem, did_you_mean
 from slidegen.support.files import Reader, decode
 

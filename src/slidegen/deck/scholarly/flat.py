@@ -6,13 +6,12 @@ from dataclasses import replace
 from html import escape
 
 from slidegen.lecture.nodes import Code, Group, Html, Math, Node, Step
-from slidegen.lecture.scanner import BLOCK_TAGS
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
+from slidegen.lecture.syntax import BLOCK_TAGS
+from slidegen.lecture.tree import Nodes, inside_out
 from slidegen.support.diagnostics import Place
 from slidegen.support.sentinels import PART, STEP
-
-Nodes = tuple[Node, ...]
 
 
 class Flat:
@@ -48,16 +47,6 @@ class Flat:
             case (Group(children=children),):
                 return any(isinstance(child, str) and "\n" in child for child in children)
         return bool(re.match(r" *#{1,6} ", line))
-
-
-def inside_out(nodes: Sequence[Node], change: Callable[[Nodes], Nodes]) -> Nodes:
-    """`change` rewrites the children of each group, and then the nodes themselves."""
-    return change(
-        tuple(
-            replace(node, children=inside_out(node.children, change)) if isinstance(node, Group) else node
-            for node in nodes
-        )
-    )
 
 
 def throughout(slide: Slide, change: Callable[[Nodes], Nodes]) -> Slide:

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from slidegen.deck.html.foot import FOOT, MARK
-from slidegen.deck.scholarly.flat import Flat, Nodes, inside_out, place_of
-from slidegen.lecture.edition import is_blank, walk
+from slidegen.deck.scholarly.flat import Flat, place_of
 from slidegen.lecture.nodes import Group, Html, Node, Round, Step, Vary
 from slidegen.lecture.privacy import EXCLUDED, NOTE
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
+from slidegen.lecture.tree import Nodes, inside_out, is_blank, walk
 from slidegen.support.diagnostics import Log, Place
 from slidegen.support.sentinels import STEP
 

@@ -7,14 +7,15 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from slidegen.deck.scholarly.flat import Flat, Nodes, id_of, link, place_of, slug, span, throughout
+from slidegen.deck.scholarly.flat import Flat, id_of, link, place_of, slug, span, throughout
 from slidegen.deck.scholarly.mentions import MENTION, Mention, mentions_in
 from slidegen.deck.values import Values
 from slidegen.lecture.attributes import NONE
-from slidegen.lecture.edition import letters, walk
+from slidegen.lecture.edition import letters
 from slidegen.lecture.nodes import Exercise, Html, Math, Node
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
+from slidegen.lecture.tree import Nodes, walk
 from slidegen.support.diagnostics import Log, Place, did_you_mean
 from slidegen.support.language import say
 

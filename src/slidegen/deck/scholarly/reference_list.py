@@ -6,11 +6,11 @@ from math import ceil
 from string import ascii_lowercase
 
 from slidegen.deck.scholarly.author_date import AuthorDate
-from slidegen.deck.scholarly.flat import Nodes, id_of, inside_out, slug, span
-from slidegen.lecture.edition import walk
+from slidegen.deck.scholarly.flat import id_of, slug, span
 from slidegen.lecture.header import SIZES, Header
 from slidegen.lecture.nodes import Group, Html, Node
 from slidegen.lecture.slides import Slide
+from slidegen.lecture.tree import Nodes, inside_out, walk
 from slidegen.support.diagnostics import Place
 from slidegen.support.language import say
 
@@ -73,7 +73,7 @@ def with_references(slides: list[Slide], style: AuthorDate, header: Header) -> l
                 *slides[index + 1 :],
             ]
     *others, last = slides
-    if header.dialect.name == "quarto" or _is_only_a_heading(last):  # Quarto never adds a slide
+    if not header.dialect.adds_references_slide or _is_only_a_heading(last):
         return [*others, replace(last, content=last.content + listed)]
     title = ("## ", span(say("References"), place))
     number = int(last.number.rstrip(ascii_lowercase)) + 1

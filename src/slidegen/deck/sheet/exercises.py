@@ -3,14 +3,13 @@
 import re
 from dataclasses import replace
 from html import escape
-from itertools import dropwhile
 
-from slidegen.deck.scholarly.flat import Nodes, inside_out
 from slidegen.lecture.attributes import NONE
-from slidegen.lecture.edition import is_blank, letters
+from slidegen.lecture.edition import letters
 from slidegen.lecture.nodes import Exercise, Group, Html, Node, Vary
 from slidegen.lecture.privacy import EXCLUDED
 from slidegen.lecture.slides import Slide
+from slidegen.lecture.tree import Nodes, inside_out, without_leading_blanks
 from slidegen.support.diagnostics import Place
 from slidegen.support.language import say
 
@@ -56,7 +55,7 @@ def with_exercises(slide: Slide) -> Slide:
     content, is_named = slide.content, slide.name.startswith("exr-")
     if not (_CLASS in slide.classes or is_named):
         return replace(slide, content=inside_out(content, _under_headings))
-    content = tuple(dropwhile(lambda node: is_blank([node]), content))
+    content = without_leading_blanks(content)
     level = _level(content[0]) if content else 0
     ends = (
         at
@@ -75,7 +74,7 @@ def with_exercises(slide: Slide) -> Slide:
 
 def _headed(children: Nodes, label: Html) -> Nodes:
     """The label joins the exercise's own heading, if it opens with one."""
-    first, *rest = tuple(dropwhile(lambda node: is_blank([node]), children)) or ("",)
+    first, *rest = without_leading_blanks(children) or ("",)
     if not (isinstance(first, str) and _level(first)):
         return "\n### ", label, "\n\n", Group(("exercise-text",), (*children, "\n")), "\n"
     if rest and isinstance(rest[0], str):  # or the word would stand twice

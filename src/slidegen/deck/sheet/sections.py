@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from slidegen.deck.scholarly.flat import Nodes, inside_out
+from slidegen.deck.deck import Edition
 from slidegen.deck.sheet.exercises import Numbering, is_exercise, with_exercises
-from slidegen.lecture.edition import is_blank, walk
+from slidegen.lecture.header import Header
 from slidegen.lecture.nodes import Group
 from slidegen.lecture.privacy import NOTE, SOLUTION
 from slidegen.lecture.slides import Slide
+from slidegen.lecture.tree import Nodes, inside_out, is_blank, walk
 from slidegen.support.diagnostics import Log
 
 
@@ -44,6 +45,8 @@ def flowing(slides: Sequence[Slide], log: Log) -> list[Slide]:
     return [numbering.applied(_section(slide, log)) for slide in slides]
 
 
-def has_solutions(slides: Sequence[Slide]) -> bool:
+def shows_answers(slides: Sequence[Slide], header: Header, edition: Edition) -> bool:
+    """If so, nobody needs room to write."""
     parts = (part for slide in slides for part in (slide, *walk(slide.content)))
-    return any(SOLUTION in part.private for part in parts if isinstance(part, Slide | Group))
+    has_solutions = any(SOLUTION in part.private for part in parts if isinstance(part, Slide | Group))
+    return edition.private or (header.solutions and has_solutions)

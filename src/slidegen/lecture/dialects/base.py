@@ -3,17 +3,17 @@
 Each gives tokens, and all tokens become the one slide tree here. So what is private is decided in one place.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple, Protocol
 
-from slidegen.lecture.edition import apply_layouts, is_blank
+from slidegen.lecture.layouts import apply_layouts
 from slidegen.lecture.nodes import Mark, Math, Reference, Token
 from slidegen.lecture.privacy import Classes
 from slidegen.lecture.scanner import scan
 from slidegen.lecture.settings import Setting, Settings
 from slidegen.lecture.slides import Slide, read_slides
 from slidegen.lecture.source import Source
+from slidegen.lecture.tree import is_blank
 from slidegen.support.diagnostics import Diagnostic, Log
 
 
@@ -31,12 +31,18 @@ class SlideTree(NamedTuple):
     comments: int
 
 
-@dataclass(frozen=True)
 class Dialect:
     name: ClassVar[str] = "slidegen"
     has_other_keys: ClassVar[bool] = False  # in its header, which are no cause for a warning
     has_markdown_titles: ClassVar[bool] = False
     guarded_keys: ClassVar[Sequence[str]] = ()  # if any, only a near miss of one of these is an error
+    inherits_from_project: ClassVar[bool] = False  # as project.py says
+    has_shortcodes: ClassVar[bool] = False
+    chunk_options: ClassVar[Mapping[str, str]] = {}  # as R's text, where its defaults are not knitr's
+    has_frozen_results: ClassVar[bool] = False
+    has_lazy_formulas: ClassVar[bool] = False  # one right under a list's item is part of it, with no indent
+    adds_references_slide: ClassVar[bool] = True  # or else the list goes on the last slide
+    style_sheets: ClassVar[Sequence[str]] = ()  # of the theme, for each of its lectures
 
     def claims(self, header: Setting | None) -> bool:
         return True

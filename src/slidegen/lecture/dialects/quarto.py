@@ -1,23 +1,25 @@
 """Quarto's revealjs format. Its header has been merged with its project's by `lecture/project.py`."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import dropwhile
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from html import escape
+from itertools import count
+from typing import ClassVar
 
 from slidegen.lecture.dialects.base import Dialect, Held
-from slidegen.lecture.edition import is_blank, walk
-from slidegen.lecture.nodes import Code, Group, Math, Property, Token
+from slidegen.lecture.nodes import Code, Group, Html, Math, Node, Property, Token
 from slidegen.lecture.privacy import Classes
-from slidegen.lecture.settings import FLAGS, Setting, Settings
+from slidegen.lecture.settings import FLAGS, Setting, Settings, inside
 from slidegen.lecture.slides import Slide
 from slidegen.lecture.source import Source
+from slidegen.lecture.syntax import TEX_DEFINITION
+from slidegen.lecture.tree import opening_heading, walk
 from slidegen.support.diagnostics import Log
+from slidegen.support.language import say
 from slidegen.support.sentinels import VALUE
 
-_CHUNK_KEYS = re.compile(r"echo|eval|include|output|warning|error|message|(?:fig|code|out|output)-.*")
-_DEFINITION = re.compile(r"\\(?:\w*command|def|DeclareMathOperator|definecolor)\b")
+_CHUNK_KEYS = r"echo|eval|include|output|warning|error|message|(?:fig|code|out|output)-.*"
 _DARK_THEMES = {"black", "blood", "dark", "dracula", "league", "moon", "night"}
 _UNSUPPORTED = (
     "filters",
@@ -40,27 +42,23 @@ def is_for_slides(format_name: str) -> bool:
     return "revealjs" in format_name
 
 
-def _inside(setting: Setting | None) -> Settings:
-    return setting.value if setting and isinstance(setting.value, dict) else {}
-
-
 def _listed(setting: Setting | None) -> list[Setting]:
     return [] if setting is None else setting.value if isinstance(setting.value, list) else [setting]
 
 
 def _chunk_defaults(header: Setting) -> Setting:
     given = header.entries()
-    knitr = _inside(_inside(given.get("knitr")).get("opts_chunk"))
+    knitr = inside(inside(given.get("knitr")).get("opts_chunk"))
     options = {"echo": Setting("echo", "false", header.place)}
-    options |= {key: entry for key, entry in given.items() if _CHUNK_KEYS.fullmatch(key)}
-    options |= _inside(given.get("execute")) | {key.replace(".", "-"): entry for key, entry in knitr.items()}
+    options |= {key: entry for key, entry in given.items() if re.fullmatch(_CHUNK_KEYS, key)}
+    options |= inside(given.get("execute")) | {key.replace(".", "-"): entry for key, entry in knitr.items()}
     return Setting("execute", options, header.place)
 
 
 def _affiliations(authors: Setting | None) -> Iterator[Setting]:
-    for author in map(_inside, _listed(authors)):
+    for author in map(inside, _listed(authors)):
         for item in _listed(author.get("affiliation") or author.get("affiliations")):
-            if isinstance((name := _inside(item).get("name", item)).value, str):
+            if isinstance((name := inside(item).get("name", item)).value, str):
                 yield name
 
 
@@ -70,13 +68,22 @@ def _as_words(markdown: str) -> str:
 
 def _heading(slide: Slide) -> list[str | Math | Code]:
     """The words of a slide's first line, if that is a heading. A span may be private, and is left out."""
-    line: list[str | Math | Code] = []
-    for node in dropwhile(lambda node: is_blank([node]), slide.content):
-        if isinstance(node, str | Math | Code):
-            line.append(node.partition("\n")[0] if isinstance(node, str) else node)
-        if isinstance(node, str) and "\n" in node:
-            break
-    return line[1:] if line and isinstance(line[0], str) and line[0].startswith("#") else []
+    return [node for node in opening_heading(slide.content)[1:] if isinstance(node, str | Math | Code)]
+
+
+def _named(slides: list[Slide]) -> Iterator[Slide]:
+    """As by Pandoc: after its heading, and with a number if that name is taken."""
+    taken: set[str] = set()
+    for slide in slides:
+        if opening_heading(slide.content) and not slide.name:
+            parts = (getattr(node, "tex", getattr(node, "text", node)) for node in _heading(slide))
+            words = "-".join("".join(map(str, parts)).lower().split())
+            stem = re.sub(r"[^\w.-]|^[\W\d_]+", "", words) or "section"
+            names = (f"{stem}-{number}" if number else stem for number in count())
+            name = Property("name", next(name for name in names if name not in taken), slide.place)
+            slide = replace(slide, properties=slide.properties | {"name": name})
+        taken.add(slide.name)
+        yield slide
 
 
 def _is_set_up(slide: Slide, values: Held) -> bool:
@@ -84,36 +91,44 @@ def _is_set_up(slide: Slide, values: Held) -> bool:
     nodes = [
         node
         for node in walk(slide.content + slide.notes)
-        if not (isinstance(node, Group) or (isinstance(node, Math) and _DEFINITION.search(node.tex)))
+        if not (isinstance(node, Group) or (isinstance(node, Math) and re.search(TEX_DEFINITION, node.tex)))
     ]
     text = "".join(node if isinstance(node, str) else "?" for node in nodes)
     return not (VALUE.pattern.sub("", text) if values.errors_in(text) else text).strip()
 
 
-@dataclass(frozen=True)
 class Quarto(Dialect):
     name = "quarto"
     has_other_keys = True
     has_markdown_titles = True
     guarded_keys = ("draft", "solutions", "scenarios")
+    inherits_from_project = True
+    has_shortcodes = True
+    chunk_options: ClassVar[Mapping[str, str]] = {"comment": '""', "warning": "FALSE"}
+    has_frozen_results = True
+    has_lazy_formulas = True
+    adds_references_slide = False
+    style_sheets = ("pandoc.css",)
 
-    slide_level: int = 2
-    slide_classes: tuple[str, ...] = ()
-    contents: str = ""  # the title of a slide of contents, if there is one
+    def __init__(
+        self, slide_level: int = 2, slide_classes: tuple[str, ...] = (), contents: str | None = None
+    ) -> None:
+        """With `contents` there is a slide of them. That is its title, or empty for the usual one."""
+        self.slide_level, self.slide_classes, self.contents = slide_level, slide_classes, contents
 
     def claims(self, header: Setting | None) -> bool:
-        return header is not None and any(map(is_for_slides, formats(_inside(header))))
+        return header is not None and any(map(is_for_slides, formats(inside(header))))
 
     def configured(self, header: Setting) -> "Quarto":
         given = header.entries()
         is_on = {key for key, entry in given.items() if FLAGS.get(str(entry.value).lower())}
         is_dark = _DARK_THEMES & {str(theme.value) for theme in _listed(given.get("theme"))}
         looks = {"incremental": "incremental", "smaller": "smaller", "center": "middle"}
-        title = given["toc-title"].text() if "toc-title" in given else "Contents"
+        title = given["toc-title"].text() if "toc-title" in given else ""
         return Quarto(
             int(given["slide-level"].choice("0123456")) if "slide-level" in given else 2,
             (*(look for key, look in looks.items() if key in is_on), *(["inverse"] if is_dark else [])),
-            title if "toc" in is_on else "",
+            title if "toc" in is_on else None,
         )
 
     def settings(self, header: Setting) -> Settings:
@@ -126,7 +141,7 @@ class Quarto(Dialect):
             text = given["footer"].text()
             found["footer"] = replace(given["footer"], value="" if text == "false" else _as_words(text))
         if "logo" in given:
-            logo = _inside(given["logo"]).get("path", given["logo"])
+            logo = inside(given["logo"]).get("path", given["logo"])
             found["logo"] = replace(logo, value=None) if logo.value == "false" else logo
         if "date" in given and given["date"].value in ("today", "now", "last-modified"):
             found["date"] = replace(given["date"], value=None)  # equal input gives equal pages
@@ -156,25 +171,18 @@ class Quarto(Dialect):
             slide for slide in slides if _heading(slide) and not (slide.private or slide.flag("exclude"))
         ]
         listed = [slide for slide in public if "section-slide" in slide.classes] or public
-        if not (self.contents and listed):
+        if self.contents is None or not listed:
             return []
         items = (node for slide in listed for node in ("- [", *_heading(slide), f"](#{slide.name})\n"))
-        content = (f"## {self.contents}\n\n", *items)
+        title = self.contents or Html(f"<span>{escape(say('Contents'))}</span>", "span", slides[0].place)
+        content: tuple[Node, ...] = ("## ", title, "\n\n", *items)
         return [Slide(slides[0].place, ("nonincremental",), content=content, page=slides[0].page)]
 
     def trimmed(self, slides: list[Slide], values: Held) -> list[Slide]:
         """Set-up before the first heading makes no slide. Each slide gets its name in Quarto."""
         if slides and not slides[0].properties and _is_set_up(slides[0], values):
             slides = slides[1:]
-        seen: Counter[str] = Counter()
-        named = []
-        for slide in slides:
-            parts = (getattr(node, "tex", getattr(node, "text", node)) for node in _heading(slide))
-            name = re.sub(r"[^\w.-]|^[\W\d_]+", "", "-".join("".join(map(str, parts)).lower().split()))
-            name, seen[name] = f"{name}-{seen[name]}" if seen[name] else name or "section", seen[name] + 1
-            named.append(
-                replace(slide, properties={"name": Property("name", name, slide.place)} | slide.properties)
-            )
+        named = list(_named(slides))
         return [self._dressed(slide) for slide in (*self._contents(named), *named)]
 
     def _dressed(self, slide: Slide) -> Slide:

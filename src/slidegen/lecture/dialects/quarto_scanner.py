@@ -72,7 +72,7 @@ class QuartoScanner(Scanner):
         elif " " in match[0].strip() and self.text[match.start() - 2 : match.start()] != "\n\n":
             yield match[0]  # under a table's headings
         else:
-            yield Mark("slide" if match.start() == self.title_end else "rule", self.source.place(match.end()))
+            yield Mark("slide" if match.start() == self.title_end else "rule", self.slide_place(match.end()))
             yield from self.properties()
 
     def on_line_break(self, match: re.Match[str], place: Place) -> Iterator[Token]:

@@ -3,21 +3,17 @@
 from collections.abc import Sequence
 
 from slidegen.lecture.dialects.base import Dialect, Held
-from slidegen.lecture.settings import Setting, Settings
+from slidegen.lecture.settings import Setting, Settings, inside
 from slidegen.lecture.slides import Slide
 
 
-def _inside(setting: Setting | None) -> Settings:
-    return (
-        {key.lower(): entry for key, entry in setting.value.items()}
-        if setting and isinstance(setting.value, dict)
-        else {}
-    )
+def _lowered(setting: Setting | None) -> Settings:
+    return {key.lower(): entry for key, entry in inside(setting).items()}
 
 
 def _moon_reader(header: Setting | None) -> Setting | None:
-    output = _inside(header).get("output")
-    formats = _inside(output) or ({str(output.value): output} if output else {})
+    output = _lowered(header).get("output")
+    formats = _lowered(output) or ({str(output.value): output} if output else {})
     return next((options for name, options in formats.items() if "moon_reader" in name), None)
 
 
@@ -30,10 +26,10 @@ class Xaringan(Dialect):
         return _moon_reader(header) is not None
 
     def settings(self, header: Setting) -> Settings:
-        options = _inside(_moon_reader(header))
-        ratio = _inside(options.get("nature")).get("ratio") or Setting("ratio", "4:3", header.place)
+        options = _lowered(_moon_reader(header))
+        ratio = _lowered(options.get("nature")).get("ratio") or Setting("ratio", "4:3", header.place)
         found = {key: options[key] for key in ("css", "seal") if key in options} | {"ratio": ratio}
-        return {key: entry for key, entry in found.items() if key not in _inside(header)}
+        return {key: entry for key, entry in found.items() if key not in _lowered(header)}
 
     def is_theme(self, css: str) -> bool:
         return "." not in css
