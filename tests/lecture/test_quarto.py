@@ -150,3 +150,16 @@ def test_tex_that_only_mathjax_lets_pass(course):
         course, "\\def\\v{\\boldsymbol{v}}\n\n$a_\\v + b^\\bm{w} + \\text{# of heads}$", "", "--strict"
     )
     assert slide.select("msub") and slide.select("msup") and "# of heads" in words(slide)
+
+
+def test_slides_have_the_names_that_pandoc_gives(course):
+    body = "##\n\na\n\n---\n\nb\n\n##\n\nc\n\n## A {#x}\n\n## A\n\n## A\n\n## 12"
+    names = [slide.find_parent("section").get("id") for slide in slides(course, body)]
+    assert names == ["section", None, "section-1", "x", "a", "a-1", "section-2"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "title"), [("words: {Contents: Inhalt}", "Inhalt"), ("toc-title: Plan", "Plan")]
+)
+def test_the_title_of_the_contents(course, keys, title):
+    assert words(slides(course, "## A", f"toc: true\n{keys}")[0].h2) == title

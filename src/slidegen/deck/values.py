@@ -17,7 +17,17 @@ from slidegen.library.results import Space, Table, Tex, Widget
 from slidegen.rlang.console import Frame
 from slidegen.support import limits, printing
 from slidegen.support.diagnostics import Diagnostic, Place, Problem
-from slidegen.support.language import current, listed, say, say_in_tex, speaking, with_decimal_commas
+from slidegen.support.language import (
+    CODE,
+    current,
+    listed,
+    say,
+    say_in_tex,
+    speaking,
+    with_decimal_commas,
+    with_hyphens,
+    with_true_minus,
+)
 from slidegen.support.sentinels import VALUE, without_marks
 
 PLACEHOLDER = VALUE.pattern
@@ -38,10 +48,11 @@ class Picture:
 
 
 class Joined(str):
-    """Text made of values, as by `~`. In code that runs, its numbers have all their digits."""
+    """Text made of values, as by `~`. Its own minus is a hyphen, since a filter may yet make code of it."""
 
-    program: str
-    with_points: str  # for code that is only shown, and for a formula that slidegen reads
+    as_read: str
+    program: str  # for code that runs, where its numbers have all their digits
+    as_typed: str  # for code that is only shown, and for a formula that slidegen reads
 
 
 class Percent(str):
@@ -50,8 +61,8 @@ class Percent(str):
     tex: str
 
     @property
-    def with_points(self) -> str:
-        return re.sub(r"(?<=\d),(?=\d)", ".", self).replace(";", ",")
+    def as_typed(self) -> str:
+        return re.sub(r"(?<=\d),(?=\d)", ".", self).replace(";", ",").replace("−", "-")
 
 
 def is_block(value: Any) -> bool:
@@ -92,7 +103,7 @@ class Values:
             case bool():
                 return other(str(value).lower())
             case int() if abs(value) < 10**300:
-                return str(value)
+                return with_true_minus(str(value)) if number is printing.as_text else str(value)
             case float():
                 return number(value, self.digits)
             case Diagnostic():
@@ -123,16 +134,26 @@ class Values:
 
     def text(self, value: Any) -> str:
         def other(item: Any) -> str:
-            if isinstance(item, Joined | Percent) and current().decimal == ".":
-                item = item.with_points
+            if isinstance(item, Joined | Percent) and current().is_code:
+                item = item.as_typed
+            elif isinstance(item, Joined):
+                item = item.as_read
             return without_marks(
                 say(str(item)) if isinstance(item, Distribution) else self.for_reader(str(item))
             )
 
         return self._show(value, printing.as_text, other)
 
-    def with_points(self, value: Any) -> str:
-        with speaking(None):
+    def for_filters(self, value: Any) -> str:
+        """As text, but a number's minus is a hyphen."""
+        if isinstance(value, Joined):
+            return str(value)
+        is_authors = isinstance(value, str) and not isinstance(value, Percent)
+        return self.text(value) if is_authors else with_hyphens(self.text(value))
+
+    def as_typed(self, value: Any) -> str:
+        """With points and hyphens, in any language."""
+        with speaking(CODE):
             return self.text(value)
 
     def _tex(self, value: Any) -> str:
@@ -148,11 +169,11 @@ class Values:
         return self._show(value, printing.as_tex, other)
 
     def _code(self, value: Any) -> str:
-        with speaking(None):
+        with speaking(CODE):
             return self._show(value, printing.as_code, self.text)
 
     def program(self, value: Any) -> str:
-        with speaking(None):
+        with speaking(CODE):
             return self._show(
                 value,
                 lambda number, _: printing.as_code(printing.exactly(number)),
@@ -167,8 +188,8 @@ class Values:
         return f"({text})" if is_raised and (text.startswith("-") or " " in text) else text
 
     def plain(self, text: str) -> str:
-        """For a property, a style or an address, whose numbers have points in any language."""
-        with speaking(None):
+        """For a property, a style or an address, whose numbers are as typed."""
+        with speaking(CODE):
             return self.for_reader(text)
 
     def for_reader(self, text: str) -> str:

@@ -87,7 +87,7 @@ def with_brackets(node: Expression, outside: float = 0) -> Expression:
 def in_words(node: Expression, spelt: Callable[[Expression], str | None]) -> str:
     """As plain text, for a label. `spelt` is as in typeset()."""
     if isinstance(node, Constant):
-        return f'"{node.value}"' if isinstance(node.value, str) else in_full(node.value).replace("-", "−")
+        return f'"{node.value}"' if isinstance(node.value, str) else in_full(node.value)
     if (text := spelt(node)) is not None or isinstance(node, Name):
         return str(text)
     parts = [in_words(operand, spelt) for operand in node.operands]

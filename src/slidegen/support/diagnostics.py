@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from slidegen.support.language import with_hyphens
+
 
 class Place(NamedTuple):
     """A line of a file, which is named relative to the course. Line 0 means the whole file."""
@@ -33,6 +35,7 @@ class Problem(Exception):
     """Bad input. Code that knows no lines leaves `place` to its caller, and may name the `key` at fault."""
 
     def __init__(self, message: str, place: Place | None = None, *, key: str = "") -> None:
+        message = with_hyphens(message)  # a number is repeated as one types it
         super().__init__(message)
         self.message = message
         self.place = place

@@ -39,6 +39,7 @@ class Language:
     words: Mapping[str, str] = field(default_factory=dict)
     own: set[str] = field(default_factory=set)  # the author's labels and names, which stay as they are
     heard: set[str] | None = None  # for `slidegen words`: all that was to be said
+    is_code: bool = False  # which a program reads, so its minus is a hyphen
 
     def __post_init__(self) -> None:
         given = {english: word for english, word in self.words.items() if english.strip() and word}
@@ -52,7 +53,7 @@ class Language:
     @property
     def key(self) -> str:
         """All that decides how a text comes out, for the caches."""
-        return repr((self.decimal, self.words, self._at_risk()))
+        return repr((self.decimal, self.is_code, self.words, self._at_risk()))
 
     def _at_risk(self) -> list[str]:
         """The author's texts that hold one of the words."""
@@ -84,6 +85,7 @@ def _capitalised(text: str) -> str:
 
 _current: ContextVar[Language | None] = ContextVar("language", default=None)
 _ENGLISH = Language()
+CODE = Language(is_code=True)
 
 
 def current() -> Language:
@@ -92,7 +94,7 @@ def current() -> Language:
 
 @contextmanager
 def speaking(language: Language | None) -> Iterator[None]:
-    """With None, it is English with decimal points, as code needs."""
+    """With None, it is English."""
     token = _current.set(language)
     try:
         yield
@@ -124,6 +126,15 @@ def leave_alone(*texts: Any) -> None:
             language.own.update(parts, (part.replace("_", " ") for part in parts if part.strip("_ ")))
         elif type(text) in (dict, list, tuple):
             leave_alone(*text, *(text.values() if isinstance(text, dict) else ()))
+
+
+def with_true_minus(number: str) -> str:
+    return number if current().is_code else number.replace("-", "−")
+
+
+def with_hyphens(text: str) -> str:
+    """With the sign of each negative number as one types it."""
+    return re.sub(r"−(?=[\d∞])", "-", text)
 
 
 def listed(numbers: Iterable[str], gap: str = " ") -> str:

@@ -10,7 +10,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any, Self
 
 from slidegen.support.diagnostics import Problem
-from slidegen.support.language import current
+from slidegen.support.language import current, with_true_minus
 
 DIGITS = 3
 _PARAMETER_DIGITS = 6
@@ -163,25 +163,25 @@ def _longest(value: float) -> int:
     return 6 if isinstance(value, Ratio) else 21
 
 
-def _rounded(value: float, digits: int) -> Decimal:
+def _rounded(value: float, digits: int, *, keeps_units: bool) -> Decimal:
     # Cutting to 14 digits first makes 2.675, which is stored as 2.67499..., the tie it was meant to be.
     exact = Decimal(f"{value:.13e}" if abs(value) < 1e11 and digits < 14 else repr(float(value)))
     last_place = exact.adjusted() - digits + 1
-    if exact.adjusted() < _longest(value):
+    if keeps_units and exact.adjusted() < _longest(value):
         last_place = min(last_place, 0)
     if error := error_of(value):
         last_place = max(last_place, math.ceil(math.log10(error)))
     return exact.quantize(Decimal(1).scaleb(last_place), context=_CONTEXT)
 
 
-def _short_of_certainty(value: float, digits: int) -> Decimal:
+def _short_of_certainty(value: float, digits: int, *, keeps_units: bool = True) -> Decimal:
     """Any number may be a probability or a percentage, so none is rounded up to 1 or to 100."""
-    rounded = _rounded(value, digits)
+    rounded = _rounded(value, digits, keeps_units=keeps_units)
     while rounded in (1, 100) and value < float(rounded) * (1 - _NOISE) and getattr(value, "share", True):
         if error_of(value) >= float(rounded) - value:
             break
         digits = min(digits, len(rounded.as_tuple().digits) - 1) + 1  # its error may have left it fewer
-        rounded = _rounded(float(value), digits)
+        rounded = _rounded(float(value), digits, keeps_units=keeps_units)
     return rounded
 
 
@@ -204,7 +204,14 @@ def with_digits(value: float, digits: int) -> float:
     """Rounded for good, as the `num` filter does."""
     if isinstance(value, Extreme) or not math.isfinite(value) or not value:
         return value
-    return Typed(float(_short_of_certainty(float(value), digits)))
+    rounded = _short_of_certainty(float(value), digits, keeps_units=False)
+    if isinstance(value, Ratio) and rounded.adjusted() >= _longest(value):
+        return Ratio(float(rounded), digits)
+    # Zeros at the end tell how far it was rounded: 1.0002 is 1.000, and not exactly 1.
+    places, number = digits - 1 - rounded.adjusted(), float(rounded)
+    is_exact = number == (_without_noise(value) or value)
+    padded = f"{rounded:.{places}f}" if places > 0 and rounded.adjusted() >= -4 and not is_exact else ""
+    return Typed(number, padded if padded and float(padded) == number else "")
 
 
 def _written(value: float, digits: int, infinity: str, times: str, comma: str) -> str:
@@ -223,7 +230,7 @@ def _written(value: float, digits: int, infinity: str, times: str, comma: str) -
 
 
 def as_text(value: float, digits: int = DIGITS) -> str:
-    return _written(value, digits, "∞", " × 10{1}", ",").replace(" - ", " − ")
+    return with_true_minus(_written(value, digits, "∞", " × 10{1}", ","))
 
 
 def as_tex(value: float, digits: int = DIGITS) -> str:

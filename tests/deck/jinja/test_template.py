@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from helpers import CALLS, words
 
@@ -156,3 +158,26 @@ def test_draft_draws_each_error_on_its_slide(course):
     slides = course.slides(CALLS + "fine\n---\n{{ nope }} and $\\bad$\n---\n.open[", "--draft")
     assert [len(slide.select(".slide-error")) for slide in slides] == [0, 2, 1]
     assert not course.site.exists()
+
+
+def test_a_minus_is_true_only_where_it_is_read(course):
+    values = "{{ -2 }} {{ -0.5 }} {{ Normal(-1, 2) }} {{ 'a' ~ -3 }} {{ -0.25 | percent }}"
+    slide = course.slide(f'<p style="top:{{{{ -4 }}}}px">{values}</p>\n\n`{values}`\n\n${{{{ -2 }}}}$ $-2$')
+    assert words(slide.p) == "−2 −0.5 Normal(−1, 2) a−3 −25%" and slide.p["style"] == "top:-4px"
+    assert slide.code.get_text() == "-2 -0.5 Normal(-1, 2) a-3 -25%"
+    assert len(set(map(words, slide.select(".katex")))) == 1
+
+
+def test_a_list_is_built_as_the_refusal_of_append_says(course):
+    advice = course.error("{% set a = [] %}{% set _ = a.append(1) %}")
+    start, step = re.findall(r"\{%.*?%\}", advice)[1:]
+    loop = start + "{% for _ in range(3) %}" + step + "{% endfor %}{{ ns.a }}"
+    assert words(course.slide(loop)) == "1, 1, 1"
+    assert "'zfill' is not available" in course.error("{{ '1'.zfill(3) }}")
+
+
+def test_a_filter_makes_code_of_joined_numbers_and_a_label_has_a_true_minus(course):
+    slide = course.slide(
+        "`{{ 'c(%s)' | format([-1, 2] | join(', ')) }}` ${{ 'at ' ~ -1 }}$\n\n{{ plot(Normal(0, 1), title='at ' ~ -7) }}"
+    )
+    assert slide.code.get_text() == "c(-1, 2)" and "at −7" in words(slide.figure)

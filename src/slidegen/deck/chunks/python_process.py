@@ -22,6 +22,7 @@ from slidegen.bayes.families.normal import Normal
 from slidegen.bayes.scenario import Stated
 from slidegen.figures.draw import theme_settings
 from slidegen.support import limits
+from slidegen.support.language import CODE, speaking
 
 
 class _Params(dict[str, Any]):
@@ -124,7 +125,7 @@ def main() -> None:
         mpl.rcParams["figure.figsize"] = job["size"]
         warnings.showwarning = outputs.warn
         try:
-            with redirect_stdout(outputs):
+            with redirect_stdout(outputs), speaking(None if job["is_inline"] else CODE):
                 (_inline if job["is_inline"] else _run)(job["code"], name, scope, outputs)
         except BaseException as error:  # sys.exit() in a chunk is a failure too
             lines = [

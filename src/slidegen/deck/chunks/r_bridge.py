@@ -38,7 +38,7 @@ class Bridge:
 
     def _text(self, value: Any) -> str:
         try:
-            return Values(self.digits).text(value)
+            return Values(self.digits).as_typed(value)
         except Problem:
             return f"<with {', '.join(public.public_names(value))}>"
 

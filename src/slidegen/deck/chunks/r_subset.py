@@ -56,7 +56,7 @@ class RChunks:
         if isinstance(value, Graphics):
             return [Drawing(path, is_drawn=False) for path in value.paths]
         is_r_value = isinstance(value, Frame | list | tuple | str | int | float | None)
-        return printout(printed(value if is_r_value else self.values.text(value)), options)
+        return printout(printed(value if is_r_value else self.values.as_typed(value)), options)
 
     def chunk(self, chunk: Chunk, code: str, options: ChunkOptions) -> list[Any]:
         """Code and results take turns, as knitr has them."""

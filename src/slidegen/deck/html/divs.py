@@ -63,17 +63,6 @@ def _tabset(soup: BeautifulSoup, tabset: Tag) -> None:
     tabset["class"] = AttributeValueList([*classes_of(tabset), "panelset"])
 
 
-def share_of_column(element: Tag) -> float:
-    """Of its parent's width."""
-    parent = element.parent
-    if parent and (count := str(parent.get("data-layout-ncol", ""))).isdecimal():
-        return 1 / max(int(count), 1)
-    if not (parent and element.has_attr(DIV) and "column" in classes_of(element)):
-        return 1
-    width = re.search(r"(?<![\w-])width: *(\d{1,3}(?:\.\d+)?)%", str(element.get("style")))
-    return float(width[1]) / 100 if width else 1 / max(len(parent.find_all(True, recursive=False)), 1)
-
-
 def lay_out(soup: BeautifulSoup) -> None:
     for element in soup.find_all(True, attrs={DIV: True}):
         classes = classes_of(element)

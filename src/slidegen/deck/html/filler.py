@@ -4,14 +4,15 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from html import escape
+from html import escape, unescape
 from typing import Any, NamedTuple
 
+from slidegen.bayes.distribution import Interval
 from slidegen.deck.html import tex
 from slidegen.deck.html.highlight import clicks_in, code_block
 from slidegen.deck.html.macros import Macros
 from slidegen.deck.html.steps import numbered
-from slidegen.deck.values import PLACEHOLDER, Values
+from slidegen.deck.values import PLACEHOLDER, Percent, Values
 from slidegen.figures.figure import NARROW, WIDE, Figure, Spec
 from slidegen.figures.labels import INLINE_MATH, symbol_text
 from slidegen.lecture.nodes import Code, Math
@@ -24,6 +25,8 @@ from slidegen.support.sentinels import FIGURE
 
 _TABLE_ROWS = 9  # that fit under a heading at the usual size
 _UNDER_A_SLIDER = 420  # the height that is left by a heading, a vary's slider and a line of text
+_UNBROKEN_SYMBOLS, _UNBROKEN_LETTERS = 12, 24  # so many fit in a narrow column
+_SHORT_FORMULA = '<span class="katex katex-short">'
 _WITH_PUNCTUATION = re.compile(rf"[(\[“‘]{{0,3}}{PLACEHOLDER.pattern}[.,;:!?)\]”’]*")
 
 
@@ -37,6 +40,15 @@ class FigureUse(NamedTuple):
 
 def error_html(diagnostic: Diagnostic) -> str:
     return f'<span class="slide-error">{escape(str(diagnostic))}</span>'
+
+
+def _unbroken_if_short(formula: str) -> str:
+    """A browser may break the line after each sign of an inline formula."""
+    rest = formula.removeprefix('<span class="katex">')
+    if rest == formula or rest.count('class="katex-base"') < 2:
+        return formula
+    symbols = unescape(re.sub(r"<[^<>]*>", "", rest.partition("</math>")[0]))
+    return _SHORT_FORMULA + rest if len(symbols) <= _UNBROKEN_SYMBOLS else formula
 
 
 class Filler:
@@ -67,7 +79,8 @@ class Filler:
         source, macros = self.macros.at(node)
         try:
             tex.refuse_unclear_percent(source)
-            return tex.typeset(self.values.in_tex(source), node.display, macros)
+            html, clicks = tex.typeset(self.values.in_tex(source), node.display, macros)
+            return _unbroken_if_short(html), clicks
         except Problem as problem:
             line = node.place.line + (problem.line if isinstance(problem, tex.BadTex) else 0)
             raise Problem(problem.message, Place(node.place.file, line)) from problem
@@ -166,6 +179,8 @@ class Filler:
             text = escape(
                 self.values.text(symbol_text(value) if isinstance(value, Tex) else value), quote=False
             )
+            if isinstance(value, float | Interval | Percent) and len(text) <= _UNBROKEN_LETTERS:
+                text = text.replace(" ", "\xa0")
             # Among right-to-left words, a minus sign and the ends of an interval would change sides.
             return f"<bdi>{text}</bdi>" if current().is_right_to_left else text, 0
         except Problem as problem:
@@ -176,7 +191,7 @@ class Filler:
             value, _ = self.render(*self.values[match])
             before, *_, after = PLACEHOLDER.split(match[0])
             # A browser would break the line between a formula and its full stop.
-            if (before or after) and value.startswith('<span class="katex">'):
+            if (before or after) and value.startswith(('<span class="katex">', _SHORT_FORMULA)):
                 return f'<span class="unbroken">{before}{value}{after}</span>'
             return before + value + after
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
 
-from slidegen.deck.html import divs, steps
+from slidegen.deck.html import columns, divs, steps
 from slidegen.deck.html.filler import Filler
 from slidegen.deck.html.foot import following_marks
 from slidegen.deck.html.lines import mark_lines
@@ -28,12 +28,6 @@ from slidegen.support.sentinels import FINISHED, STEP
 
 _FILE_ATTRIBUTES = ("src", "poster", "data-src")
 _READ_ATTRIBUTES = ("alt", "title", "aria-label", "data-caption")
-_SHARES = {"pull-left": 0.5, "pull-right": 0.5, "left-column": 0.25, "right-column": 0.75}
-_SHARES |= {
-    f"pull-{side}-{size}": share
-    for side in ("left", "right")
-    for size, share in (("wide", 0.7), ("narrow", 0.28))
-}
 _NEAR = 20_000  # characters after a slide's start in which to look for a link's line
 
 
@@ -46,18 +40,6 @@ class RenderedSlide(NamedTuple):
     name: str = ""
     number: str = "1"
     page: int = 0
-
-
-def _share_of_width(element: Tag) -> float:
-    share = divs.share_of_column(element)
-    for parent in element.parents:
-        share *= divs.share_of_column(parent)
-        if parent.name == "tr":
-            share /= len(parent.find_all(("td", "th"), recursive=False)) or 1
-        for name in steps.classes_of(parent):
-            column = re.fullmatch(r"kol-(\d)-([1-9])", name)
-            share *= int(column[1]) / int(column[2]) if column else _SHARES.get(name, 1)
-    return share
 
 
 def _as_tabs(soup: BeautifulSoup, panelset: Tag) -> None:
@@ -225,6 +207,8 @@ class SlideRenderer:
         if divs.DIV in html:
             divs.lay_out(soup)
         self._tidy(soup)
+        if "pull-right" in html:
+            columns.pair_columns(soup)
         if "incremental" in classes or "incremental" in html:
             divs.step_lists(soup, classes)
         for element in soup.find_all(True):
@@ -241,7 +225,9 @@ class SlideRenderer:
             if not held or not is_block(self.values[held][0]) or element.find(True):
                 return 0
             spot = str(element.attrs.pop("data-spot", ""))
-            html, inside = self.filler.render(*self.values[held], clicks, _share_of_width(element), spot)
+            html, inside = self.filler.render(
+                *self.values[held], clicks, columns.share_of_width(element), spot
+            )
             finished.append(html)
             element.string = FINISHED.of(len(finished) - 1)
             if not html and not element.has_attr(

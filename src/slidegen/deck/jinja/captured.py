@@ -42,7 +42,7 @@ def capture(text: Any, values: Values) -> Any:
         return text
     parts = re.split(f"({PLACEHOLDER.pattern})", ORIGIN.pattern.sub("", text))
     held = [values.of(placeholder) for placeholder in parts[1::3]]
-    printed = [CAPTURED_BLOCK if is_block(value) else values.text(value) for value in held]
+    printed = [CAPTURED_BLOCK if is_block(value) else values.for_filters(value) for value in held]
     plain = "".join(
         without_marks(part) + value for part, value in zip(parts[::3], [*printed, ""], strict=True)
     )

@@ -139,7 +139,7 @@ class _Environment(Sandbox):
         parts = [self.getattr(item, attribute) if attribute else item for item in self.counted(items)]
         _require(parts)
         is_source = any(isinstance(part, Markup) or source_of(part) is not None for part in parts)
-        show = self.source_for if is_source else self.values.text
+        show = self.source_for if is_source else self.values.for_filters
         texts = [show(part) for part in parts]
         self.make_room(sum(map(len, texts)) + len(d) * len(texts))
         if is_source:
@@ -147,8 +147,9 @@ class _Environment(Sandbox):
         for part in parts:
             refuse_changed_figures(part)
         text = Joined(show(d).join(texts))
+        text.as_read = self.values.text(d).join(map(self.values.text, parts))
         text.program = d.join(map(self.values.program, parts))
-        text.with_points = self.values.with_points(d).join(map(self.values.with_points, parts))
+        text.as_typed = self.values.as_typed(d).join(map(self.values.as_typed, parts))
         return text
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
@@ -164,6 +165,7 @@ class _Environment(Sandbox):
             function = self.functions.get(function.name, function)
         if any(function is ours for ours in self.functions.values()):  # to dict.get(), a name is a name
             args = tuple(map(self.meant, args))
+            kwargs = {key: item.as_read if isinstance(item, Joined) else item for key, item in kwargs.items()}
             leave_alone(args, *kwargs.values())
         if not isinstance(function, Macro):
             for argument in (function, *args, *kwargs.values()):
@@ -173,7 +175,7 @@ class _Environment(Sandbox):
 
     def meant(self, value: Any) -> Any:
         if isinstance(value, Joined):  # a label is given by name, so this is a formula
-            return value.with_points
+            return value.as_typed
         return self.scenarios[value] if isinstance(value, _ScenarioName) else value
 
     def getattr(self, obj: Any, attribute: str) -> Any:

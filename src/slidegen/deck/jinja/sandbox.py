@@ -67,6 +67,15 @@ def _bounded(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def _refusal(obj: Any, method: str) -> str:
+    if isinstance(obj, list):
+        return (
+            f"'{method}' would change a list; make a new one, as in {{% set a = a + [1] %}}. In a loop, "
+            "start with {% set ns = namespace(a=[]) %}, and write {% set ns.a = ns.a + [1] %}"
+        )
+    return f"'{method}' is not available in a lecture"
+
+
 class Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset({"*", "/", "**", "+", "-", "%"})
     intercepted_unops = frozenset({"-"})
@@ -139,6 +148,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
             found = super().getattr(obj, attribute)
             if not isinstance(found, Undefined) or attribute.startswith("_"):
                 return found
+            if hasattr(obj, attribute):
+                return self.undefined(_refusal(obj, attribute))
             known = list(obj) if isinstance(obj, dict) else [name for name in dir(obj) if name[0] != "_"]
         return self.undefined(f"unknown name '{attribute}'{did_you_mean(attribute, known)}")
 

@@ -19,12 +19,12 @@ function rounded(value, digits) {
   const padded = plain && power < 0 ? "0".repeat(-power) + kept : kept;
   const point = plain ? max(power, 0) + 1 : 1;
   const figures = `${padded.slice(0, point)}.${padded.slice(point)}`.replace(/\.?0*$/, "");
-  return (value < 0 ? "-" : "") + (plain ? figures : `${figures} × 10${superscript(power)}`);
+  return (value < 0 ? "−" : "") + (plain ? figures : `${figures} × 10${superscript(power)}`);
 }
 
 /** A `share` may be a probability or a percentage, and is not rounded up to 1 or to 100. */
 export function asText(value, digits, share = true) {
-  if (!isFinite(value)) return isNaN(value) ? "undefined" : value > 0 ? "∞" : "-∞";
+  if (!isFinite(value)) return isNaN(value) ? "undefined" : value > 0 ? "∞" : "−∞";
   if (value === 0) return "0";
   let text = rounded(value, digits);
   while (share && ["1", "100"].includes(text) && value < text * (1 - 1e-9)) text = rounded(value, ++digits);
