@@ -36,7 +36,7 @@ scenarios:
         ("{{ light.posterior.quantile(0.975) }} {{ qnorm(0.975, 299.852, 0.0079) }}", "299.8675 299.8675"),
         (
             "{{ light.posterior.mean + 2 * light.posterior.sd }} {{ -light.posterior.mean / 10 }}",
-            "299.8678 -29.9852",
+            "299.8678 −29.9852",
         ),
         (
             "{{ [light.posterior] | map(attribute='mean') | list }} {{ light.posterior.mean | num(3) }}",
@@ -52,7 +52,7 @@ scenarios:
         ),
         (
             "{{ s.data.mean }} {{ s.prior.mean }} {{ params.level }} {{ params.price }} {{ -0.12345 }}",
-            "100.4 100.4 0.9995 2.50 -0.12345",
+            "100.4 100.4 0.9995 2.50 −0.12345",
         ),
         ("{{ 100 * params.level }}% {{ 1 - params.level }} {{ 1 / 3 }}", "99.95% 0.0005 0.333"),
         (
@@ -113,7 +113,7 @@ def test_tables_figures_alt_text_and_derivations(course):
 
 
 def read(text):
-    return float(text.replace(" × 10", "e").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")))
+    return float(text.replace(" × 10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")))
 
 
 SIZE = st.floats(-0.5, 7).map(lambda power: 10**power)

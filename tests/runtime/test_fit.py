@@ -88,7 +88,9 @@ SWEEP = """() => {
 
 
 def test_a_full_stop_stays_with_its_formula_which_may_still_wrap(course, view):
-    together, wrapped = zip(*view(course.deck("Here it is $a + b + c = d$.")).evaluate(SWEEP), strict=True)
+    together, wrapped = zip(
+        *view(course.deck("Here it is $a + b + c + d + e + f = g$.")).evaluate(SWEEP), strict=True
+    )
     assert all(together) and any(wrapped)
 
 

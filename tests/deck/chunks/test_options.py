@@ -109,3 +109,11 @@ def test_the_date_is_never_stale_and_extras_do_nothing(course):
     before = date.today()
     slide = course.slide(chunk("echo: false", "xaringanExtra::use_panelset()") + "`r Sys.Date()`", "--strict")
     assert words(slide) in (str(before), str(date.today())) and "1 deck built" in course.build().output
+
+
+def test_a_lecture_with_no_chunk_loads_nothing_that_runs_one(course):
+    def loaded(text):
+        course.write("a.md", text)
+        return course.spawn("build", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+
+    assert "chunks.knit" in loaded("`r 1`") and "chunks.knit" not in loaded("`r`\n\n```r\n1\n```\n{{ 1 }}")

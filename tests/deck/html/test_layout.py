@@ -8,7 +8,7 @@ IS_ONE_LINE = """() => {
   const paragraph = document.querySelector("p"), range = document.createRange();
   range.selectNodeContents(document.querySelector(".katex-html") ?? document.querySelector("em"));
   return Array.from({ length: 60 }, (_, step) => {
-    paragraph.style.width = `${200 + 5 * step}px`;
+    paragraph.style.width = `${120 + 3 * step}px`;
     return range.getBoundingClientRect().height < 60;
   });
 }"""

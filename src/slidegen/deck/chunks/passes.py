@@ -12,7 +12,7 @@ from slidegen.library import table
 from slidegen.support.diagnostics import Log
 from slidegen.support.files import Reader
 
-_MAY_BE_CODE = re.compile(r"[`~]\s*\{|`r\s")
+_MAY_BE_CODE = re.compile(r"[`~][^\S\n]*\{[A-Za-z]|(?<!`)`r\s")
 
 
 def knitted(
