@@ -50,7 +50,7 @@ def check_reference(course, case):
         header + " ".join(f"{{{{ (({text}) + 0.0) | num(15) }}}}" for text in case["expect"])
     )
     printed = re.findall(
-        r"(\S+)(?: × 10(\S+))?", words(slide).translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+        r"(\S+)(?: × 10(\S+))?", words(slide).translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789"))
     )
     for (figures, power), (value, tolerance) in zip(printed, case["expect"].values(), strict=True):
         assert float(f"{figures}e{power or 0}") == pytest.approx(value, abs=tolerance, rel=0)

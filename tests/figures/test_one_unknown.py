@@ -88,7 +88,7 @@ def test_the_likelihood_itself(log):
     truth = stats.poisson.logpmf([[6], [2], [2], [1]], x).sum(axis=0)
     assert y == pytest.approx(truth if log else np.exp(truth) * 1e4)
     assert figure.spec.ylabel == ("log likelihood" if log else "likelihood (× 10⁻⁴)")
-    assert f"maximum {'-7.84' if log else '0.000394'} at 2.75" in figure.alt
+    assert f"maximum {'−7.84' if log else '0.000394'} at 2.75" in figure.alt
 
 
 def test_sensitivity_has_a_panel_for_each_pair():
@@ -122,7 +122,7 @@ def test_several_ranges_count_once():
         ("plot(test)", "posterior with 0.154 on ill, 0.846 on well"),
         ("plot(test, anonymous=true)", "Bars A highest at ill"),
         ("plot(much.likelihood, log=true)", "log likelihood of the sum"),
-        ("plot(coin.posterior - next_week.posterior)", "posterior with mean -0.0128"),
+        ("plot(coin.posterior - next_week.posterior)", "posterior with mean −0.0128"),
     ],
 )
 def test_alt_text(course, call, said):

@@ -154,7 +154,7 @@ def test_predicted_counts_are_all_bars_under_their_own_label():
 
 def test_a_correlation_is_not_rounded_to_one():
     exact = EXACT.cov[0, 1] / math.sqrt(EXACT.cov[0, 0] * EXACT.cov[1, 1])
-    assert f"correlation is about {exact:.4f}." in contours(3, years()).alt
+    assert f"correlation is about −{-exact:.4f}." in contours(3, years()).alt
 
 
 def test_each_panel_has_its_own_posterior_on_its_own_axis():
@@ -171,7 +171,7 @@ def test_a_summary_has_a_row_for_each_unknown():
     assert head == ["", "mean", "sd", "90% interval"] and [row[0] for row in rows] == ["a", "b"]
     for at, (_, mean, sd, ends) in enumerate(rows):
         exact = stats.norm(EXACT.mean[at], math.sqrt(EXACT.cov[at, at]))
-        found = [float(text) for text in (mean, sd, *ends.split(" to "))]
+        found = [float(text.replace("−", "-")) for text in (mean, sd, *ends.split(" to "))]
         assert found == pytest.approx([exact.mean(), exact.std(), *exact.interval(0.9)], rel=0.01)
 
 

@@ -67,7 +67,7 @@ def test_each_unknown_has_its_exact_values_under_it():
     chain, other = metropolis(model, n=500), draws(model, 500)
     head, a, exact_a, b, exact_b = rows(chain)
     assert head == ["", "mean", "sd", "95% interval", "ESS", "R-hat"] and (a[0], b[0]) == ("a", "b")
-    assert (exact_a[:3], exact_b[:3]) == (["a, exact", "3", "2"], ["b, exact", "-1", "5"])
+    assert (exact_a[:3], exact_b[:3]) == (["a, exact", "3", "2"], ["b, exact", "−1", "5"])
     assert names([chain, other])[:4] == ["a, Metropolis", "a, Monte Carlo", "a, exact", "b, Metropolis"]
     assert names([chain, model]) == ["a, Metropolis", "a, exact", "b, Metropolis", "b, exact"]
     assert names([chain, model], names="b") == ["Metropolis", "exact"]

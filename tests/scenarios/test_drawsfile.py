@@ -198,7 +198,7 @@ def test_a_lecture_reads_unknowns_by_the_tools_names(course):
     }
     body = " ".join(f"{{{{ ({text} + 0.0) | num(12) }}}}" for text in expected)
     slide = course.slide(header(["1.csv", "2.csv"]) + "{% set p = fit.posterior %}" + body)
-    assert list(map(float, words(slide).split())) == pytest.approx(list(expected.values()))
+    assert list(map(float, words(slide).replace("−", "-").split())) == pytest.approx(list(expected.values()))
     assert not any(name.endswith(".csv") for name in contents(course.site))
 
 

@@ -75,17 +75,17 @@ def test_text_columns_are_groups_or_are_compared(course):
     ("text", "printed"),
     [
         ("s.data.n, s.data.iq.mean, s.prior.a", "4, 105, Normal(0, 50)"),
-        ("s.but(n=2, a='Flat()').posterior.b.mean | num(2)", "1"),
+        ("s.but(n=2, a='Flat()').posterior.b.mean | num(2)", "1.0"),
         (
             "s.but(b=Normal(0, 0.001)).posterior.a.mean | num(2), s.but(prior={'b': Normal(1, 2)}).prior.b",
             "82, Normal(1, 2)",
         ),
         (
             "s.but(b=0, noise=4).posterior.a.sd | num(2), s.but(noise=20, b=0).posterior.a.sd | num(2)",
-            "2, 9.8",
+            "2.0, 9.8",
         ),
         ("s.but(model='mu = a', b=0).posterior.mu.mean | num(2)", "82"),
-        ("s.but(score=[0, 1, 2, 3], a='Flat()').posterior.b.mean | num(2)", "0.1"),
+        ("s.but(score=[0, 1, 2, 3], a='Flat()').posterior.b.mean | num(2)", "0.10"),
         ("s.but(data={'iq': [0, 1], 'score': [0, 30]}, a='Flat()').posterior.b.mean | num(2)", "30"),
         (
             "s.but(n=0, b=Normal(0, 1)).at(iq=120).mu.sd | num(2), s.but(b=Normal(0, 1)).at(iq=120, prior=true).mu.sd | num(2)",
@@ -110,10 +110,10 @@ def test_one_number_is_a_constant_and_a_bare_list_is_the_outcome(course):
     body = "{{ s.posterior.p.mean | num(3) }} {{ s.but(n=20).posterior.p.mean | num(3) }}"
     assert (
         words(course.slide(lecture("y ~ Binomial(n, p)\np ~ Beta(1, 1)", "{y: 2, n: 10}", body)))
-        == "0.25 0.136"
+        == "0.250 0.136"
     )
     body = "{{ s.predictive.pmf(1) | num(2) }}"
-    assert words(course.slide(lecture("p ~ Beta(1, 1)\ny ~ Bernoulli(p)", "[yes, yes, no]", body))) == "0.6"
+    assert words(course.slide(lecture("p ~ Beta(1, 1)\ny ~ Bernoulli(p)", "[yes, yes, no]", body))) == "0.60"
 
 
 def changed(old, new):

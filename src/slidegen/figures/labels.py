@@ -48,7 +48,7 @@ def given_labels(ticks: list[float]) -> list[str]:
     if all(float(f"{tick:.4g}") == float(f"{tick:.12g}") for tick in ticks):
         return tick_labels(ticks)
     for digits in range(3, 14):
-        labels = [as_text(tick, digits).replace("-", "−") for tick in ticks]
+        labels = [as_text(tick, digits) for tick in ticks]
         if len(set(labels)) == len(labels):
             break
     return labels

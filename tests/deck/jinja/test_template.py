@@ -38,6 +38,12 @@ def test_output(course, text, expected):
     assert words(course.slide(CALLS + text)) == expected
 
 
+def test_an_if_with_no_else_prints_nothing(course):
+    assert (
+        words(course.slide("{% for x in [1, 2] %}{{ x }}{{ ', ' if not loop.last }}{% endfor %}.")) == "1, 2."
+    )
+
+
 def test_a_value_in_math_is_one_group(course):
     slide = course.slide("{% set n = 12 %}$x^{{ n }}$ $\\frac{1}{{ n }}$ $\\frac{{a}}{b}$ ${{ 2e-9 }}$")
     assert [[words(part) for part in node.children] for node in slide.select("msup, mfrac")] == [

@@ -193,6 +193,8 @@ class _Environment(Sandbox):
         try:
             value = compute()
             self.here = place
+            if type(value) is Undefined:  # `a if b` with no else; an unknown name's is a subclass
+                return ""
             return str(self.sized(self.source_for(value)))
         except (TooMuch, RecursionError, MemoryError):
             raise

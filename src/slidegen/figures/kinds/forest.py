@@ -186,9 +186,7 @@ def forest(
         if anonymous:  # the exact numbers would give the parameters away
             numbers = f"about {as_range((row.low, row.high), 2)}"
         else:
-            row = row._replace(
-                numbers=" ".join(map(unbroken, parts)).replace("-", "−"), role=item.about.role or "other"
-            )
+            row = row._replace(numbers=" ".join(map(unbroken, parts)), role=item.about.role or "other")
         rows.append(row)
         sentences.append(f"{without_tex(name)}: {numbers}")
     if is_ranked:

@@ -96,7 +96,7 @@ def unscaled(shown: Distribution, digits: int, *, log: bool, at: Any = None) -> 
         is_peak = len(pins) < len(peaks)
         where = shown.spelt(x) if isinstance(shown, Listed) else as_text(x, digits) if is_peak else in_full(x)
         words.append(f"maximum {value} at {where}" if is_peak else f"{value} at {where}")
-        pins.append((x, height, words[-1].replace("-", "−")))
+        pins.append((x, height, words[-1]))
     name = "log likelihood" if log else "likelihood"
     if isinstance(scenario, OneUnknown) and scenario.log_scale[1]:
         name += " of the sum"

@@ -115,7 +115,7 @@ class Tail(Subject):
 def statistic_check(digits: int, replicas: Replicas, name: str, xlabel: str, *, steps: bool) -> Figure:
     binned = Binned(*_binned(replicas, name))  # the memo gives a plain list back
     spread = (binned.middle[1] - binned.middle[0]) / 3
-    observed = as_text(location(binned.observed, spread), digits).replace("-", "−")
+    observed = as_text(location(binned.observed, spread), digits)
     chances = [f"P(replicated ≥ {observed}) {chance_in_words(binned.at_least, binned.total)}"]
     if binned.at_least + binned.at_most > 1.01 * binned.total:  # with ties, one tail does not give the other
         chances.append(f"P(replicated ≤ {observed}) {chance_in_words(binned.at_most, binned.total)}")

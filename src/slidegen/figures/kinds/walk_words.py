@@ -52,7 +52,7 @@ class Words:
         spread = moves.exact[moves.columns.index(column)].spread
         if moves.run.method == "Metropolis":
             spread = min(spread, moves.run.steps[column])
-        return as_text(location(float(point[column]), spread), self.digits).replace("-", "−")
+        return as_text(location(float(point[column]), spread), self.digits)
 
     def equation(self, point: Array, column: int) -> str:
         return unbroken(f"{self.symbol(column)} = {self.value(point, column)}")
@@ -149,7 +149,7 @@ class Words:
             change = (
                 f"{'fell' if turn.log_ratio > 0 else 'rose'} by {as_text(abs(turn.log_ratio), self.digits)}"
             )
-            power = unbroken(f"exp({as_text(turn.log_ratio, self.digits)}) ≈ {ratio}").replace("-", "−")
+            power = unbroken(f"exp({as_text(turn.log_ratio, self.digits)}) ≈ {ratio}")
             return f"Its energy {change}:\nratio {power}"
         if len(self.moves.columns) > 1:
             return f"Ratio of the densities,\nthere ÷ here: {ratio}"

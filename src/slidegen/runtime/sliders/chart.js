@@ -21,7 +21,7 @@ const stroke = (look) => ({
   "stroke-linecap": "round",
   "stroke-linejoin": "round",
 });
-const tickText = (value) => say(asText(value, 13)).replace("-", "−");
+const tickText = (value) => say(asText(value, 13));
 const longest = (values) => max(...values.map((value) => tickText(value).length));
 
 function ticks([low, high], most, whole) {
