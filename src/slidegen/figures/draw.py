@@ -75,6 +75,13 @@ def _as_svg(canvas: Canvas, size: tuple[int, int]) -> str:
     return text.getvalue()
 
 
+def load_fonts() -> None:
+    """For a process that is waiting for its first chart."""
+    canvas = Canvas(72)
+    canvas.front.text(0, 0, "0")
+    _as_svg(canvas, (1, 1))
+
+
 def _as_file(canvas: Canvas, size: tuple[int, int], kind: str) -> bytes:
     choose_fonts(canvas)
     if kind == "svg":

@@ -5,21 +5,18 @@ import pickle
 import signal
 import sys
 
-from slidegen.figures.marks import Axis, Chart, Panel
 from slidegen.support.diagnostics import Problem
-from slidegen.support.theme import Theme
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     gc.disable()  # importing makes many objects and no garbage
-    from slidegen.figures.draw import draw
+    from matplotlib import artist
 
-    # While no chart has come yet, this loads the fonts.
-    draw(
-        Chart([Panel([], Axis(0, 1), Axis(0, 1))], 1, (400, 300), "", "x", "y", Theme().figure_style),
-        "inline",
-    )
+    artist.kwdoc = lambda artist: ""  # a tenth of the import goes on docstrings, which nobody reads here
+    from slidegen.figures.draw import draw, load_fonts
+
+    load_fonts()
     gc.freeze()
     gc.enable()
     while True:

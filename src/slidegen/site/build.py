@@ -96,6 +96,8 @@ class _Build:
         self.key = digest(
             self.theme_key, repr((settings, options.run_code, options.overrides, bool(options.printer)))
         )
+        if any(map(self.may_draw, filter(course.is_chosen, files))):
+            self.painter.hire()
         parts = included_files(
             files, self.tree, cache, digest(repr((settings, options.overrides))), self.trial
         )
@@ -145,7 +147,10 @@ class _Build:
     def may_draw(self, lecture: str) -> bool:
         """A guess that can be made before anything slow is loaded: a new header means new figures."""
         record = self.records.get(lecture)
-        return not record or bool(record["figures"] and record["header"] != self.header_digest(lecture))
+        if not record:  # an included file has none, nor has a lecture with errors
+            return not self.records
+        is_edited = record["inputs"].get(lecture) != self.tree.fingerprint(lecture)
+        return bool(is_edited and record["figures"] and record["header"] != self.header_digest(lecture))
 
     def account_for(self, lecture: str, record: Record) -> None:
         self.report.inputs.update(record["inputs"])
@@ -240,8 +245,6 @@ class _Build:
             self.reuse(lecture) if self.is_fresh(lecture) else stale.append(lecture)
         if stale and on_stale:
             on_stale()
-        if any(map(self.may_draw, stale)):
-            self.painter.hire()
         with progress("Building", len(stale)) as advance:
             for attempt in self.compiler.attempts(stale, advance) if stale else ():
                 self.accept(attempt)
