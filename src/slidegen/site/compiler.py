@@ -14,7 +14,6 @@ from slidegen.deck.errors import error_deck
 from slidegen.deck.finish import finish
 from slidegen.deck.html.filler import FigureUse
 from slidegen.deck.html.pages import Pages
-from slidegen.deck.html.tex import load_ahead
 from slidegen.deck.language import language_of
 from slidegen.figures.figure import Spec
 from slidegen.figures.painter import Painter
@@ -94,11 +93,10 @@ class Compiler:
         if header.draft and not self.options.private:
             attempt.log = Log()  # its faults are nobody's concern yet
             return
-        # Needing numpy means that some number is new, and then figures and formulas will be too.
+        # Needing numpy means that some number is new, and then figures will be too.
         calls = sum(TABLE[name].draws for name in re.findall(r"\b(\w+)\(", body.text) if name in TABLE)
-        lazy.before_import[:] = [load_ahead] if "$" in body.text else []
         if calls > 1 or (calls and "endvary" in body.text):
-            lazy.before_import.append(self.painter.hire)
+            lazy.before_import[:] = [self.painter.hire]
         known = self.cache.load("memo", digest(attempt.lecture, self.options.edition))
         before = set(known)
         attempt.language = language_of(header)
@@ -144,8 +142,6 @@ class Compiler:
         advance(0 if attempt.figure_keys else 1)
         if deck is None:
             return attempt
-        if not deck.header.is_sheet:
-            self.pages.load_ahead("page.html", "deck.html", "controls.html", "read.html")
         drawings: list[str | Diagnostic] = []
         for use, key in zip(deck.figures, attempt.figure_keys, strict=False):
             try:

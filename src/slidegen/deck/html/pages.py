@@ -8,13 +8,17 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from html import escape
+from pathlib import Path
 from typing import Any
 
+import jinja2
 from jinja2 import FunctionLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.bccache import Bucket, BytecodeCache, FileSystemBytecodeCache
 from jinja2.sandbox import SandboxedEnvironment
 
 from slidegen.deck.html.links import asset_name, is_external, rewrite_css
 from slidegen.support.diagnostics import Place, Problem, located
+from slidegen.support.files import digest
 from slidegen.support.language import current, say
 from slidegen.support.theme import Theme
 
@@ -57,6 +61,21 @@ def _in_its_language(page: str, asset: Callable[[str], str]) -> str:
     return page.replace("</head>", f"{head}</head>", 1)
 
 
+class _Compiled(FileSystemBytecodeCache):
+    """In the user's temporary folder, and not in build/, which may have come from someone else."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _compiled() -> BytecodeCache | None:
+    # Jinja checks each template's text. The name stands for Jinja itself, and its settings below.
+    with suppress(OSError, RuntimeError):
+        return _Compiled(pattern=f"slidegen-{digest(jinja2.__version__, Path(__file__).read_bytes())}-%s")
+    return None
+
+
 class Pages:
     def __init__(self, theme: Theme) -> None:
         theme.refuse_retired_files()
@@ -68,6 +87,7 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=_compiled(),
         )
         self._environment.filters["exact"] = lambda number: repr(float(number)).removesuffix(".0")
         self._environment.globals |= {"say": say, "language": current}
@@ -102,12 +122,6 @@ class Pages:
         hashed, needed = self._bundle(names)
         files.update(needed)
         return root + hashed
-
-    def load_ahead(self, *templates: str) -> None:
-        """For a moment that would be spent waiting. A fault shows when the page is rendered."""
-        for template in templates:
-            with suppress(Exception):
-                self._environment.get_template(template)
 
     def render(self, template: str, files: dict[str, bytes], root: str = "", **context: Any) -> str:
         """The theme files that the page asks for are added to `files`."""

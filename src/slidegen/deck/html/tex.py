@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
 from slidegen.lecture.syntax import MACRO_COMMANDS
@@ -77,7 +76,8 @@ class BadTex(Problem):
         self.line = line
 
 
-def _load() -> Callable[[str], str]:
+@cache
+def _engine() -> Callable[[str], str]:
     try:
         import quickjs
 
@@ -91,22 +91,6 @@ def _load() -> Callable[[str], str]:
     context.eval((VENDOR / "katex.js").read_text(encoding="utf-8") + _SCRIPT)
     evaluate: Callable[[str], str] = context.eval
     return evaluate
-
-
-@cache
-def _loading() -> tuple[ThreadPoolExecutor, Future[Callable[[str], str]]]:
-    """A QuickJS context must stay on one thread. Python runs on while that one loads KaTeX."""
-    thread = ThreadPoolExecutor(1)
-    return thread, thread.submit(_load)
-
-
-def load_ahead() -> None:
-    _loading()
-
-
-def _engine() -> Callable[[str], str]:
-    thread, loaded = _loading()
-    return lambda script: thread.submit(loaded.result(), script).result()
 
 
 def _hex(model: str, parts: str) -> str:
