@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -190,7 +190,6 @@ def words(path: Path) -> None:
 def serve(path: Path, port: int, no_open: bool, overrides: tuple[str, ...], run_code: bool) -> None:
     """Preview the instructor's edition as you edit."""
     import webbrowser
-    from contextlib import suppress
     from urllib.parse import quote
 
     from slidegen.commands import serve as preview
@@ -334,11 +333,11 @@ def main() -> None:
     warnings.filterwarnings("ignore", "The soupsieve package")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    status: list[int] = []
-    # Registered first, it runs last, and spares Python taking all of those objects apart on its way out.
-    atexit.register(lambda: status and os._exit(status[0]))
     try:
         commands(prog_name="slidegen")
     except SystemExit as stop:
-        status.append(int(stop.code or 0))  # click has flushed all that it printed
-        raise
+        # Python's own way out takes all of those objects apart, which is a twentieth of a build.
+        atexit._run_exitfuncs()
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(int(stop.code or 0))

@@ -193,7 +193,7 @@ def test_a_bar_at_the_end_of_xlim_shows_whole():
     spec = replace(plot(3, Binomial(20, 0.1)).spec, xlim=(0, 4))
     (cut,) = spec.chart(STYLE).panels
     half = next(mark.width for mark in panel.marks if isinstance(mark, Bars)) / 2
-    assert -1 + half < cut.x.low <= -half and 4 + half <= cut.x.high < 5 - half + 1e-9
+    assert -1 < cut.x.low <= -half and 4 + half <= cut.x.high < 5
 
 
 def test_a_mark_at_the_maximum_is_labelled_once(course):

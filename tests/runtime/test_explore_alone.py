@@ -14,7 +14,7 @@ NOTATION = "notation: {normal: variance, gamma: scale}"
         ("Beta(2, 5)", "", {"alpha": 7, "beta": 3}, "Beta(7, 3)", stats.beta(7, 3)),
         ("Gamma(2, 5)", "", {"shape": 3, "rate": 4}, "Gamma(3, 4)", stats.gamma(3, scale=0.25)),
         ("Gamma(2, 5)", NOTATION, {"shape": 3, "scale": 4}, "Gamma(3, 4)", stats.gamma(3, scale=4)),
-        ("Normal(100, 15)", NOTATION, {"mean": -9, "sd": 2}, "Normal(-9, 2²)", stats.norm(-9, 2)),
+        ("Normal(100, 15)", NOTATION, {"mean": -9, "sd": 2}, "Normal(−9, 2²)", stats.norm(-9, 2)),
     ],
 )
 def test_only_the_parameters_move(course, view, start, header, typed, name, exact):

@@ -18,7 +18,7 @@ FAILURES = "{model: beta-geometric, prior: {alpha: 2, beta: 3}, data: [4, 0, 7]}
         (VAGUE, {"sum": 17, "n": 43}, "Gamma(18.5, 44)"),
         (FAILURES, {"sum": 170, "n": 43}, "Beta(45, 173)"),
         (VAGUE, {"rate": "0.050", "shape": 12, "n": 430}, "Gamma(22, 430.05)"),
-        (RIDES, {"mean": -0.5, "prior.mean": -0.5, "sd": 4, "n": 3}, "Normal(-0.5, 2)"),
+        (RIDES, {"mean": -0.5, "prior.mean": -0.5, "sd": 4, "n": 3}, "Normal(−0.5, 2)"),
     ],
 )
 def test_numbers_end_as_typed(course, view, setting, texts, posterior):

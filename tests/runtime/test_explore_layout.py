@@ -115,5 +115,5 @@ def test_the_charts_text_can_be_read_on_a_phone(course, view):
 def test_a_prior_needs_no_mean(course, view, data):
     page = view(deck(course, f"{{model: normal, prior: {{pdf: '1/(1+x^2)'}}, data: {data}}}"))
     type_in(page, n=4, mean=0)
-    assert [output(page, name) for name in ("prior.mean", "prior.interval")] == ["undefined", "-12.7 to 12.7"]
+    assert [output(page, name) for name in ("prior.mean", "prior.interval")] == ["undefined", "−12.7 to 12.7"]
     assert output(page, "posterior.mean") == "0"

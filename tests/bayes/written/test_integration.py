@@ -99,7 +99,7 @@ def test_every_printed_digit_is_right_to_a_unit_or_two(name):
             unit = 10.0 ** math.ceil(math.log10(value.error))
             shown = eval(
                 as_text(value, 15)
-                .translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+                .translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789"))
                 .replace(" × 10", "e")
             )
             assert abs(shown - right) <= 2 * unit and shown / unit == pytest.approx(
