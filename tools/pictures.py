@@ -20,7 +20,7 @@ GO_TO = "title => Reveal.slide(Reveal.getSlides().findIndex(s => s.textContent.i
 
 def save(picture: Image.Image, name: str, width: int) -> None:
     picture.thumbnail((width, width), Image.Resampling.LANCZOS)
-    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
+    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
         ROOT / "docs/img" / name, optimize=True
     )
 
