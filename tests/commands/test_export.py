@@ -1,10 +1,14 @@
+import re
 import shutil
 import subprocess
 
+import numpy as np
+import pypdfium2
 import pytest
 from helpers import CALLS, picture, position
 from PIL import Image
 from pypdf import PdfReader
+from scipy import ndimage
 
 LECTURE = (
     CALLS
@@ -120,3 +124,19 @@ def test_without_a_browser_it_says_what_to_install(course, monkeypatch, command)
 
 def test_a_bookmark_has_its_formula_once(course, chromium):
     assert [item.title for item in exported(course, r"## Prior on $\theta_1$").outline] == ["Prior on θ1"]
+
+
+def test_a_dotted_curve_keeps_its_dots_and_weighs_little(course, chromium):
+    course.write("a.md", CALLS + "{{ plot(calls.likelihood) }}")
+    course.run("export")
+    file = course.path / "build/export/a.pdf"
+    page = pypdfium2.PdfDocument(file)[0].render(scale=2).to_pil().convert("RGB")
+    blue = np.abs(np.asarray(page, dtype=int) - (0x05, 0x68, 0xB0)).sum(axis=2) < 30
+    dots = ndimage.label(ndimage.binary_dilation(blue, iterations=3))[1]  # the axis cuts some in two
+    (curve,) = re.findall(
+        r'<path[^>]* d="M ([^"]*)"[^>]*dasharray: 0.01,17;[^>]*#0568b0',
+        course.slide(CALLS + "{{ plot(calls.likelihood) }}").decode(),
+    )
+    points = np.array([point.split() for point in curve.split("L")], dtype=float)
+    assert dots == pytest.approx(np.hypot(*np.diff(points, axis=0).T).sum() / 17, abs=2)
+    assert file.stat().st_size < 40_000
