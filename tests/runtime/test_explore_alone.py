@@ -23,7 +23,7 @@ def test_only_the_parameters_move(course, view, start, header, typed, name, exac
     type_in(page, **typed)
     page.get_by_label("shade interval").check()
     assert output(page, "posterior") == name
-    ends = list(map(float, output(page, "posterior.interval").split(" to ")))
+    ends = list(map(float, output(page, "posterior.interval").replace("−", "-").split(" to ")))
     assert ends == pytest.approx(exact.interval(0.95), rel=5e-3)
     assert (
         page.locator("[data-curve]").count() == 1 and page.locator(".explore-chart [opacity='0.35']").count()
