@@ -64,6 +64,8 @@ def test_every_source_file_is_in_the_key(tmp_path):
             (tmp_path / name).write_text(text)
             seen.append(keys())
     assert len(set(seen)) == len(seen) and keys() == seen[-1]
+    (tmp_path / "src/slidegen/.#cli.py").symlink_to("nowhere")
+    assert keys() == seen[-1]
 
 
 def test_a_theme_file_behind_a_linked_folder_is_never_stale(course):

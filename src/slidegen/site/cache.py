@@ -22,7 +22,8 @@ def _code_digest() -> str:
         # The stamp stands for all of the browser packages, and the theme has a key of its own.
         folders[:] = sorted(set(folders) - {"__pycache__", VENDOR.name, BUILT_IN.name})
         for name in sorted(names):
-            with open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+            # An editor's lock beside a file may be a link to nothing.
+            with suppress(FileNotFoundError), open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
                 parts += parent.removeprefix(str(PACKAGE)), name, file.read()
     return digest(*parts, (VENDOR / "stamp").read_bytes())
 
