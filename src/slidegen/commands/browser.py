@@ -38,7 +38,7 @@ class _Guarded(Chromium):
         return [
             *(word for word in super().get_cli() if word not in unsafe),
             "--disable-background-networking",
-            # Parts of a window that nobody sees, and a start page, would double the time to start.
+            # Parts of a window that nobody sees, and a start page, would take a core from the work.
             "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
             "about:blank",
         ]

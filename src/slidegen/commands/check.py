@@ -1,4 +1,4 @@
-"""`slidegen check`: what a class would stumble on, found by going through each deck in a browser."""
+"""`slidegen check`: what a class would stumble on, found by laying out each deck in a browser."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,7 +11,7 @@ from slidegen.site.cache import Cache
 from slidegen.site.course import Course
 from slidegen.site.options import Options
 from slidegen.site.output import Output
-from slidegen.site.report import Report, progress
+from slidegen.site.report import Report, decks_and_sheets, progress
 from slidegen.support.diagnostics import Log, Place, counted
 from slidegen.support.files import digest, page_folder
 
@@ -54,10 +54,8 @@ def extent(report: Report) -> str:
     """What was checked, in words."""
     decks = [len(record["slides"]) for record in report.records.values() if record["kind"] != "sheet"]
     sheets = len(report.records) - len(decks)
-    parts = (
-        [f"{counted(sum(decks), 'slide')} in {counted(len(decks), 'deck')}"] if decks or not sheets else []
-    )
-    return " and ".join(parts + [counted(sheets, "sheet")] * bool(sheets))
+    slides = f"{counted(sum(decks), 'slide')} in " if decks or not sheets else ""
+    return slides + decks_and_sheets(len(decks), sheets)
 
 
 class _Visits:

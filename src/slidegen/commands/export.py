@@ -16,6 +16,7 @@ from slidegen.commands.tab import Files, Visit
 from slidegen.site.build import build_locked, output_folder
 from slidegen.site.cache import Cache
 from slidegen.site.course import Course
+from slidegen.site.lectures import CourseSettings
 from slidegen.site.options import Options
 from slidegen.site.output import Output
 from slidegen.site.report import Report, progress
@@ -67,8 +68,6 @@ def self_contained(files: Files, page: str, lectures: Collection[str]) -> bytes:
 
 def _without_what_is_now_private(output: Output, course: Course, options: Options, report: Report) -> None:
     """An export goes if its lecture is deleted, turns draft, or hides solutions that the export shows."""
-    from slidegen.site.lectures import CourseSettings
-
     settings = CourseSettings(course.sources()[1], course.tree())
 
     def may_stay(card: dict[str, Any]) -> bool:

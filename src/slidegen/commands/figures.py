@@ -79,7 +79,7 @@ def write_figures(course: Course, kinds: Sequence[str]) -> Report:
                 # Formats from an earlier run stay for as long as they are right.
                 card = output.entries.get(owner, {}).get("card", {})
                 wanted = sorted({*kinds, *(card["kinds"] if card.get("state") == state else ())})
-                with speaking(language), remembering({}):
+                with speaking(language):
                     keys = {
                         f"{name}.{kind}": drawings.order(spec, style, kind)
                         for name, spec in specs.items()

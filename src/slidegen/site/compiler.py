@@ -106,7 +106,7 @@ class Compiler:
             specs = _specs(attempt.deck.figures, self.pages.theme.figure_style) if is_drawn else []
         if set(used) != before:
             self.cache.save("memo", digest(attempt.lecture, self.options.edition), used)
-        with speaking(attempt.language), remembering({}):  # a chart asks for the same quantiles many times
+        with speaking(attempt.language):
             attempt.figure_keys = [
                 self.drawings.order(spec, self.pages.theme.figure_style, "inline") for spec in specs
             ]

@@ -8,7 +8,7 @@ from slidegen.site.cache import Cache, program_key
 from slidegen.site.report import Report
 from slidegen.support.diagnostics import Problem
 from slidegen.support.language import current
-from slidegen.support.memo import key_of
+from slidegen.support.memo import key_of, remembering
 
 
 class Drawings:
@@ -22,7 +22,9 @@ class Drawings:
         key = key_of(program_key(), spec, style, kind, current().key)
         if key not in self._ordered and self.cache.get("figures", key) is None:
             try:
-                self._jobs[key] = self.painter.submit(spec.chart(style), kind)
+                with remembering({}):  # a chart asks for the same quantiles many times
+                    chart = spec.chart(style)
+                self._jobs[key] = self.painter.submit(chart, kind)
                 self.report.drawn += 1
             except Problem as problem:
                 self._jobs[key] = problem

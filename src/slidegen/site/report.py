@@ -39,11 +39,9 @@ class Report:
 
     def summary(self) -> list[str]:
         failed = f", {self.failed} failed" if self.failed else ""
-        decks = self.built - self.sheets
-        made = [counted(decks, "deck")] if decks or not self.sheets else []
-        made += [counted(self.sheets, "sheet")] if self.sheets else []
+        made = decks_and_sheets(self.built - self.sheets, self.sheets)
         lines = [
-            f"{' and '.join(made)} built, {self.unchanged} unchanged{failed}; "
+            f"{made} built, {self.unchanged} unchanged{failed}; "
             f"{counted(self.drawn, 'figure')} drawn, {self.reused} reused",
             *self.moved[:_MOST_MOVES],
         ]
@@ -60,6 +58,12 @@ class Report:
         return listed(
             "left out", [counted(number, kind) for kind, number in sorted((+self.left_out).items())]
         )
+
+
+def decks_and_sheets(decks: int, sheets: int) -> str:
+    """A kind of which there is none goes unsaid, unless there is nothing at all."""
+    kinds = [counted(number, kind) for number, kind in ((decks, "deck"), (sheets, "sheet")) if number]
+    return " and ".join(kinds) or counted(0, "deck")
 
 
 def listed(heading: str, items: Iterable[str]) -> list[str]:

@@ -230,9 +230,8 @@ class SlideRenderer:
             )
             finished.append(html)
             element.string = FINISHED.of(len(finished) - 1)
-            if not html and not element.has_attr(
-                "data-round"
-            ):  # a formula that only defines macros, or no space
+            # It was a formula that only defines macros, or a space that this edition does not leave.
+            if not html and not element.has_attr("data-round"):
                 element.extract()
             return inside
 

@@ -19,9 +19,8 @@ def _quoted(text: str) -> Markup:
 
 
 def context(deck: Deck, slides: list[dict[str, Any]], title: str) -> dict[str, Any]:
-    shown = [
-        slide for slide in slides if slide["html"].strip()
-    ]  # a page of room to write is nothing in the key
+    # A page of room to write is nothing in the key.
+    shown = [slide for slide in slides if slide["html"].strip()]
     sections = [
         slide | {"starts_page": slide["page"] != before["page"] and TITLE_BLOCK not in before["classes"]}
         for before, slide in zip(shown[:1] + shown, shown, strict=False)
